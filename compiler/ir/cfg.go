@@ -1,0 +1,158 @@
+package ir
+
+import "slices"
+
+// CFG is a snapshot of a function's control flow and dominator tree.
+type CFG struct {
+	order []*Block
+	nodes []cfgNode
+}
+
+type cfgNode struct {
+	preds       []*Block
+	children    []*Block
+	idom        *Block
+	rank        int32 // one more than the place in order; zero if unreachable
+	first, last int32 // the span of the node's subtree in a preorder walk
+}
+
+// NewCFG analyses a function that has a body.
+func NewCFG(f *Func) *CFG {
+	g := &CFG{order: f.ReversePostorder(), nodes: make([]cfgNode, f.numBlocks)}
+	for _, b := range f.blocks {
+		for _, succ := range b.Succs() {
+			g.nodes[succ.id].preds = append(g.nodes[succ.id].preds, b)
+		}
+	}
+	for i, b := range g.order {
+		g.nodes[b.id].rank = int32(i + 1)
+	}
+	g.findDominators()
+	g.numberTree()
+	return g
+}
+
+// findDominators iterates to a fixed point, after Cooper, Harvey and Kennedy.
+func (g *CFG) findDominators() {
+	entry := g.order[0]
+	for changed := true; changed; {
+		changed = false
+		for _, b := range g.order[1:] {
+			var idom *Block
+			// Later blocks first: the walk up from them passes the earlier ones.
+			for _, pred := range slices.Backward(g.nodes[b.id].preds) {
+				if pred == entry || g.nodes[pred.id].idom != nil {
+					idom = g.meet(idom, pred)
+				}
+			}
+			if g.nodes[b.id].idom != idom {
+				g.nodes[b.id].idom, changed = idom, true
+			}
+		}
+	}
+}
+
+func (g *CFG) meet(a, b *Block) *Block {
+	for a != nil && a != b {
+		if g.nodes[a.id].rank > g.nodes[b.id].rank {
+			a = g.nodes[a.id].idom
+		} else {
+			b = g.nodes[b.id].idom
+		}
+	}
+	return b
+}
+
+// numberTree needs no recursion, as order puts each block after its dominator.
+func (g *CFG) numberTree() {
+	size := make([]int32, len(g.nodes))
+	for _, b := range slices.Backward(g.order) {
+		size[b.id]++
+		if idom := g.nodes[b.id].idom; idom != nil {
+			size[idom.id] += size[b.id]
+		}
+	}
+	for _, b := range g.order[1:] {
+		n := &g.nodes[b.id]
+		parent := &g.nodes[n.idom.id]
+		parent.children = append(parent.children, b)
+		n.first, n.last = parent.last+1, parent.last+1
+		parent.last += size[b.id]
+	}
+}
+
+// Order returns the reachable blocks in reverse postorder.
+func (g *CFG) Order() []*Block { return g.order }
+
+// Preds returns a block's predecessors, once for each edge.
+func (g *CFG) Preds(b *Block) []*Block { return g.nodes[b.id].preds }
+
+// Reachable reports whether a path leads from the entry to b.
+func (g *CFG) Reachable(b *Block) bool { return g.nodes[b.id].rank > 0 }
+
+// Idom returns a block's immediate dominator, or nil.
+func (g *CFG) Idom(b *Block) *Block { return g.nodes[b.id].idom }
+
+// Children returns the blocks whose immediate dominator is b.
+func (g *CFG) Children(b *Block) []*Block { return g.nodes[b.id].children }
+
+// Dominates reports whether every path from the entry to b passes a.
+func (g *CFG) Dominates(a, b *Block) bool {
+	x, y := &g.nodes[a.id], &g.nodes[b.id]
+	return y.rank == 0 || x.rank > 0 && x.first <= y.first && y.first <= x.last
+}
+
+// ReversePostorder returns the reachable blocks, each after its dominators.
+func (f *Func) ReversePostorder() []*Block {
+	type visit struct {
+		block *Block
+		left  []*Block
+	}
+	seen := make([]bool, f.numBlocks)
+	order := make([]*Block, 0, len(f.blocks))
+	stack := append(make([]visit, 0, 16), visit{f.Entry(), f.Entry().Succs()})
+	seen[f.Entry().id] = true
+	for len(stack) > 0 {
+		top := &stack[len(stack)-1]
+		if len(top.left) == 0 {
+			order, stack = append(order, top.block), stack[:len(stack)-1]
+			continue
+		}
+		next := top.left[len(top.left)-1]
+		top.left = top.left[:len(top.left)-1]
+		if !seen[next.id] {
+			seen[next.id] = true
+			stack = append(stack, visit{next, next.Succs()})
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// RemoveUnreachable deletes the blocks that no path reaches, with their phi
+// entries, and reports whether there were any.
+func (f *Func) RemoveUnreachable() bool {
+	order := f.ReversePostorder()
+	if len(order) == len(f.blocks) {
+		return false
+	}
+	live := make([]bool, f.numBlocks)
+	for _, b := range order {
+		live[b.id] = true
+	}
+	dead := func(b *Block) bool { return !live[b.id] }
+	f.blocks = slices.DeleteFunc(f.blocks, dead)
+	for v := range f.Instrs() {
+		if v.op == OpPhi {
+			v.removeIncoming(dead)
+		}
+		// Debug records may name values that do not dominate them.
+		v.MapOperands(func(arg *Value) *Value {
+			if arg.block != nil && dead(arg.block) {
+				return Undef(arg.typ)
+			}
+			return arg
+		})
+	}
+	return true
+}

@@ -1,0 +1,113 @@
+package ir
+
+import (
+	"encoding/binary"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"weak"
+)
+
+// shape describes a type to be interned.
+type shape struct {
+	kind   Kind
+	flag   bool
+	n      uint64
+	name   string
+	elem   *Type
+	fields []*Type
+	ints   []uint64
+}
+
+// The table is weak, so that a campaign's millions of types do not pile up.
+var (
+	typesMu    sync.RWMutex
+	types      = map[string]weak.Pointer[Type]{}
+	lastTypeID atomic.Uint64
+)
+
+var smallInts = func() (ints [129]*Type) {
+	for bits := range ints {
+		ints[bits] = primitive(KindInt, "", uint64(bits))
+	}
+	return ints
+}()
+
+func primitive(kind Kind, name string, n uint64) *Type {
+	t := &Type{kind: kind, name: name, n: n, id: lastTypeID.Add(1)}
+	t.erased = t
+	return t
+}
+
+func (s *shape) appendKey(key []byte) []byte {
+	key = append(key, byte(s.kind), 0)
+	if s.flag {
+		key[1] = 1
+	}
+	var elem uint64
+	if s.elem != nil {
+		elem = s.elem.id
+	}
+	for _, n := range [...]uint64{s.n, elem, uint64(len(s.fields)), uint64(len(s.ints))} {
+		key = binary.AppendUvarint(key, n)
+	}
+	for _, field := range s.fields {
+		key = binary.AppendUvarint(key, field.id)
+	}
+	for _, n := range s.ints {
+		key = binary.AppendUvarint(key, n)
+	}
+	return append(key, s.name...)
+}
+
+func intern(s shape) *Type {
+	key := s.appendKey(make([]byte, 0, 64))
+	typesMu.RLock()
+	t := types[string(key)].Value()
+	typesMu.RUnlock()
+	if t != nil {
+		return t
+	}
+	t = primitive(s.kind, s.name, s.n)
+	t.flag, t.elem, t.fields, t.ints = s.flag, s.elem, slices.Clone(s.fields), slices.Clone(s.ints)
+	t.erased = erase(t)
+	return register(string(key), t)
+}
+
+func register(key string, t *Type) *Type {
+	typesMu.Lock()
+	defer typesMu.Unlock()
+	if raced := types[key].Value(); raced != nil {
+		return raced
+	}
+	types[key] = weak.Make(t)
+	runtime.AddCleanup(t, forget, key)
+	return t
+}
+
+func forget(key string) {
+	typesMu.Lock()
+	defer typesMu.Unlock()
+	if types[key].Value() == nil {
+		delete(types, key)
+	}
+}
+
+func erase(t *Type) *Type {
+	typed := func(t *Type) bool { return t != nil && t.erased != t }
+	switch {
+	case t.kind == KindPointer && t.elem != nil:
+		return PointerType(nil, int(t.n))
+	case !typed(t.elem) && !slices.ContainsFunc(t.fields, typed):
+		return t
+	}
+	s := shape{kind: t.kind, flag: t.flag, n: t.n, name: t.name, ints: t.ints}
+	if t.elem != nil {
+		s.elem = t.elem.erased
+	}
+	for _, field := range t.fields {
+		s.fields = append(s.fields, field.erased)
+	}
+	return intern(s)
+}

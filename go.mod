@@ -1,0 +1,3 @@
+module github.com/irsift/irsift
+
+go 1.26
