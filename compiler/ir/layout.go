@@ -16,7 +16,7 @@ type Layout struct {
 	bigEndian bool
 	pointers  map[int]pointerSpec
 	scalars   map[scalarKey]alignment
-	spaces    map[byte]int // by the letters A, G and P
+	spaces    map[string]int // by name, or by the letters A, G and P
 }
 
 type (
@@ -43,7 +43,7 @@ var defaultLayout = &Layout{
 		{'i', 1}: {1, 1}, {'i', 8}: {1, 1}, {'i', 16}: {2, 2}, {'i', 32}: {4, 4}, {'i', 64}: {4, 8},
 		{'a', 0}: {1, 8},
 	},
-	spaces: map[byte]int{},
+	spaces: map[string]int{},
 }
 
 // ParseLayout parses the string of a "target datalayout" line.
@@ -52,7 +52,7 @@ func ParseLayout(text string) (*Layout, error) {
 		return defaultLayout, nil
 	}
 	d := defaultLayout
-	l := &Layout{text: text, pointers: maps.Clone(d.pointers), scalars: maps.Clone(d.scalars), spaces: map[byte]int{}}
+	l := &Layout{text: text, pointers: maps.Clone(d.pointers), scalars: maps.Clone(d.scalars), spaces: map[string]int{}}
 	for spec := range strings.SplitSeq(text, "-") {
 		if !l.add(spec) {
 			return nil, fmt.Errorf("bad specifier %q in the data layout", spec)
@@ -65,7 +65,7 @@ func (l *Layout) add(spec string) bool {
 	if spec == "" {
 		return false
 	}
-	letter, rest := spec[0], spec[1:]
+	letter, rest, name := spec[0], spec[1:], spec[:1]
 	switch letter {
 	case 'e', 'E':
 		l.bigEndian = letter == 'E'
@@ -74,8 +74,9 @@ func (l *Layout) add(spec string) bool {
 		return true
 	case 'p':
 		rest = strings.TrimLeft(rest, "ue")
-		if _, after, named := strings.Cut(rest, ")"); named {
-			rest = rest[:strings.IndexAny(rest, "()")] + after
+		if space, after, named := strings.Cut(rest, "("); named {
+			name, after, _ = strings.Cut(after, ")")
+			rest = space + after
 		}
 	}
 	var n []int
@@ -88,13 +89,13 @@ func (l *Layout) add(spec string) bool {
 	}
 	switch {
 	case strings.IndexByte("AGP", letter) >= 0:
-		l.spaces[letter] = n[0]
+		l.spaces[name] = n[0]
 	case letter == 'p' && len(n) >= 3 && n[1] > 0:
 		p := pointerSpec{n[1], n[1], alignmentOf(n[2:])}
 		if len(n) > 4 && n[4] > 0 {
 			p.indexBits = n[4]
 		}
-		l.pointers[n[0]] = p
+		l.pointers[n[0]], l.spaces[name] = p, n[0]
 	case strings.IndexByte("ifva", letter) >= 0 && len(n) >= 2:
 		l.scalars[scalarKey{letter, n[0]}] = alignmentOf(n[1:])
 	default:
@@ -118,13 +119,19 @@ func (l *Layout) String() string { return l.text }
 func (l *Layout) BigEndian() bool { return l.bigEndian }
 
 // AllocaSpace returns the address space of the stack.
-func (l *Layout) AllocaSpace() int { return l.spaces['A'] }
+func (l *Layout) AllocaSpace() int { return l.spaces["A"] }
 
 // ProgramSpace returns the address space of functions.
-func (l *Layout) ProgramSpace() int { return l.spaces['P'] }
+func (l *Layout) ProgramSpace() int { return l.spaces["P"] }
 
 // GlobalSpace returns the default address space of global variables.
-func (l *Layout) GlobalSpace() int { return l.spaces['G'] }
+func (l *Layout) GlobalSpace() int { return l.spaces["G"] }
+
+// NamedSpace returns the address space that addrspace("name") stands for.
+func (l *Layout) NamedSpace(name string) (space int, ok bool) {
+	space, ok = l.spaces[name]
+	return space, ok || name == "A" || name == "G" || name == "P"
+}
 
 func (l *Layout) pointer(t *Type) pointerSpec {
 	if p, ok := l.pointers[t.AddrSpace()]; ok {

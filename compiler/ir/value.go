@@ -175,8 +175,8 @@ func (v *Value) Text() string { return v.read().text }
 // SetText changes the string that [Value.Text] returns.
 func (v *Value) SetText(text string) { v.write().text = text }
 
-// Keywords returns an atomic's scope and orderings, inline assembly's options,
-// a call's addrspace or a constant GEP's inrange.
+// Keywords returns an atomic's scope and orderings, inline assembly's options
+// or a constant GEP's inrange.
 func (v *Value) Keywords() Attrs { return v.read().keywords }
 
 // SetKeywords replaces what [Value.Keywords] returns.

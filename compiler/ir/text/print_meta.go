@@ -1,0 +1,66 @@
+package text
+
+import "github.com/irsift/irsift/compiler/ir"
+
+func (p *printer) metadata() {
+	named := p.module.Header().Named
+	p.section(len(named) > 0)
+	for _, list := range named {
+		p.str("!").str(list.Name).str(" = !{").fields(list.Nodes).str("}\n")
+	}
+	first := true
+	for id, node := range p.module.Nodes() {
+		p.section(first)
+		first = false
+		p.str("!").int(int(id)).str(" = ").node(node).str("\n")
+	}
+}
+
+func (p *printer) attachments(list ir.Metas, separator string) *printer {
+	for _, m := range list {
+		p.str(separator).str("!").str(m.Key()).str(" ").meta(m)
+	}
+	return p
+}
+
+func (p *printer) meta(m ir.Meta) *printer {
+	switch m.Kind() {
+	case ir.MetaRef:
+		return p.str("!").int(int(m.Ref()))
+	case ir.MetaString:
+		return p.str("!").quoted(m.Text())
+	case ir.MetaQuoted:
+		return p.quoted(m.Text())
+	case ir.MetaWord:
+		return p.str(m.Text())
+	case ir.MetaConst:
+		return p.typed(m.Const())
+	case ir.MetaInline:
+		return p.node(m.Inline())
+	}
+	return p.str("null")
+}
+
+func (p *printer) node(n *ir.Node) *printer {
+	if n.IsDistinct() {
+		p.str("distinct ")
+	}
+	if n.Name() == "" {
+		return p.str("!{").fields(n.Fields()).str("}")
+	}
+	return p.str("!").str(n.Name()).str("(").fields(n.Fields()).str(")")
+}
+
+func (p *printer) fields(list ir.Metas) *printer {
+	for i, m := range list {
+		if p.comma(i); m.Key() != "" {
+			p.name("", m.Key()).str(": ")
+		}
+		if m.Key() == bareTupleKey && m.Inline() != nil && m.Inline().Name() == "" {
+			p.str("{").fields(m.Inline().Fields()).str("}")
+		} else {
+			p.meta(m)
+		}
+	}
+	return p
+}
