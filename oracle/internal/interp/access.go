@@ -1,0 +1,242 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// access is a set of the things done to memory.
+type access uint8
+
+const (
+	reads access = 1 << iota
+	writes
+)
+
+// bounds returns the object and offset of size bytes at p, which must exist.
+func (m *machine) bounds(in *instr, p *cell, size uint64) (*object, uint64) {
+	if p.state != 0 || p.free != 0 {
+		m.certain(p, 64, "the pointer")
+	}
+	o := m.locate(p)
+	switch {
+	case o == nil && (in.fn.nullIsValid || p.bits != 0 && m.mode == Every || in.flags.Has(ir.Volatile) || usesOtherSpace(in.v)):
+		unsupported("an access to an address outside every object")
+	case o == nil && p.bits == 0:
+		undefined("the pointer is null")
+	case o == nil:
+		undefined("the pointer points to no object")
+	case o.freed:
+		undefined("the object has been freed, or its function has returned")
+	case o.kind == funcObject:
+		unsupported("an access to a function's code")
+	}
+	at := p.bits - o.base
+	if at > o.size || size > o.size-at {
+		undefined(fmt.Sprintf("%d bytes at offset %d are outside an object of %d", size, int64(at), o.size))
+	}
+	return o, at
+}
+
+// usesOtherSpace reports an address space in which null may be a real address.
+func usesOtherSpace(v *ir.Value) bool {
+	other := v.Type().Scalar().IsPointer() && v.Type().AddrSpace() != 0
+	for _, arg := range v.Args() {
+		other = other || arg.Type().Scalar().IsPointer() && arg.Type().AddrSpace() != 0
+	}
+	return other
+}
+
+func (m *machine) aligned(p *cell, align uint64) bool {
+	if p.origin != 0 {
+		if o := m.object(p.origin); align > o.align && m.floats(o) {
+			return false
+		}
+	}
+	return (p.bits|p.free)&(align-1) == 0
+}
+
+// touch checks an access, and returns its object and offset.
+func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*object, uint64) {
+	o, at := m.bounds(in, p, size)
+	switch {
+	case !m.aligned(p, align):
+		undefined(fmt.Sprintf("the pointer is not aligned to %d bytes", align))
+	case how&writes != 0 && o.readOnly:
+		undefined("a constant is written")
+	case how&writes != 0 && o.dormant:
+		undefined("an alloca is written outside its lifetime")
+	}
+	if o.kind == globalObject {
+		m.materialise(o)
+	}
+	if len(m.guards) > 0 {
+		m.checkGuards(p, o, at, size, how)
+	}
+	if how&writes != 0 && o.tags != nil {
+		clear(o.tags[at : at+size])
+	}
+	return o, at
+}
+
+func (t *translator) alignOf(v *ir.Value, typ *ir.Type) uint64 {
+	if v.Op() == ir.OpCmpXchg || v.Op() == ir.OpAtomicRMW {
+		return cmp.Or(v.Align(), t.layout.StoreSize(typ))
+	}
+	return cmp.Or(v.Align(), t.layout.Align(typ))
+}
+
+func (t *translator) memoryAccess(in instr, at []slot) {
+	switch v := in.v; in.op {
+	case ir.OpAlloca:
+		t.alloca(in)
+	case ir.OpLoad:
+		t.load(in, v.Type())
+		t.promise(v, slot{in.dst, in.n}, t.promiseOf(nil, v.Attachments()))
+	case ir.OpStore:
+		t.store(in, v.Arg(0).Type(), at[0])
+	default:
+		t.atomicUpdate(in, v.Arg(1).Type())
+	}
+}
+
+func (t *translator) load(in instr, typ *ir.Type) {
+	size, align, tag := t.layout.StoreSize(typ), t.alignOf(in.v, typ), t.typeTag(in.v)
+	simple, isPointer := typ.Len() == 0 && isSimple(in.toWidth) && in.n == 1, typ.IsPointer()
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		o, at := m.touch(in, &regs[in.a], size, align, reads)
+		if tag != nil {
+			m.checkTags(o, at, size, tag)
+		}
+		if simple {
+			regs[in.dst] = m.readScalar(&o.contents, at, size, isPointer)
+		} else {
+			m.read(o, at, typ, regs[in.dst:])
+		}
+		for i := range in.n {
+			m.loaded |= regs[in.dst+i].state
+		}
+	})
+}
+
+func (t *translator) store(in instr, typ *ir.Type, value slot) {
+	size, align, tag := t.layout.StoreSize(typ), t.alignOf(in.v, typ), t.typeTag(in.v)
+	simple := typ.Len() == 0 && isSimple(in.width) && value.n == 1
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		o, at := m.touch(in, &regs[in.b], size, align, writes)
+		if simple {
+			m.writeScalar(&o.contents, at, size, &regs[in.a])
+		} else {
+			m.write(o, at, typ, regs[in.a:])
+		}
+		if tag != nil {
+			o.setTags(at, size, tag)
+		}
+		if len(m.guards) > 0 && o.serial <= m.frameStart {
+			for _, c := range regs[in.a : in.a+value.n] {
+				m.capture(c.origin)
+			}
+		}
+	})
+}
+
+func (t *translator) alloca(in instr) {
+	typ := in.v.ElemType()
+	if typ.HoldsScalable() {
+		unsupported("the type " + typ.String())
+	}
+	size, align, dormant := t.layout.Size(typ), cmp.Or(in.v.Align(), t.layout.PreferredAlign(typ)), t.dormant[in.v]
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		total := size
+		if len(in.v.Args()) > 0 {
+			count := m.certain(&regs[in.a], in.width, "the alloca's count")
+			var over uint64
+			if over, total = bits.Mul64(size, count.low); over != 0 || count.wide != nil {
+				unsupported("more memory than the limit")
+			}
+		}
+		regs[in.dst] = m.allocate(stackObject, total, align, in.toWidth)
+		if o := m.object(regs[in.dst].origin); dormant {
+			o.dormant = true
+			o.set(0, total, poisonCell)
+		}
+	})
+}
+
+// findDormant notes the allocas that are dead until their lifetime starts.
+func (t *translator) findDormant(f *ir.Func) {
+	t.dormant = map[*ir.Value]bool{}
+	for v := range f.Instrs() {
+		if v.Op() == ir.OpCall && strings.HasPrefix(v.Callee(), "llvm.lifetime.start") && len(v.Args()) > 1 {
+			p := v.Arg(len(v.CallArgs()))
+			if p.Op() == ir.OpBitCast {
+				p = p.Arg(0)
+			}
+			t.dormant[p] = true
+		}
+	}
+}
+
+func (m *machine) markLifetime(p *cell, starts bool) {
+	if p.origin == 0 || p.isFree() {
+		return
+	}
+	o := m.object(p.origin)
+	m.spend(o.size / 64)
+	switch whole := o.kind == stackObject && p.bits == o.base; {
+	case o.freed || !whole && m.mode == One:
+	case !whole:
+		unsupported("a lifetime marker on what is not a whole alloca")
+	case starts:
+		o.dormant, o.tags = false, nil
+		o.set(0, o.size, unknown(8, undef))
+	default:
+		o.dormant = true
+		o.set(0, o.size, poisonCell)
+	}
+}
+
+var atomicOps = map[string]ir.Op{
+	"add": ir.OpAdd, "sub": ir.OpSub, "and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor,
+}
+
+var atomicIntrinsics = map[string]string{
+	"max": "smax", "min": "smin", "umax": "umax", "umin": "umin", "usub_sat": "usub.sat",
+	"fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum",
+}
+
+// atomicUpdate translates cmpxchg and atomicrmw, for one thread.
+func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
+	size, align, name := t.layout.StoreSize(typ), t.alignOf(in.v, typ), in.v.Text()
+	inner := instr{v: in.v, fn: t.fn, op: atomicOps[name], pred: ir.EQ, width: t.laneWidth(typ), toWidth: t.laneWidth(typ)}
+	switch {
+	case typ.IsVector():
+		unsupported("an atomic update of a vector")
+	case in.op == ir.OpCmpXchg || name == "xchg":
+	case inner.op != ir.OpInvalid:
+		inner.lane = integerLane
+	default:
+		if inner.lane = laneIntrinsic(atomicIntrinsics[name], typ, typ); inner.lane == nil {
+			unsupported("atomicrmw " + name)
+		}
+	}
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		o, at := m.touch(in, &regs[in.a], size, align, reads|writes)
+		m.read(o, at, typ, regs[in.dst:])
+		old, now := &regs[in.dst], regs[in.c]
+		if inner.lane != nil {
+			now = inner.lane(m, &inner, old, &now, &now)
+		}
+		if in.op == ir.OpCmpXchg {
+			regs[in.dst+1] = compareLane(m, &inner, old, &regs[in.b], nil)
+			if m.certain(new(m.settle(regs[in.dst+1], 1)), 1, "the comparison of cmpxchg").isZero() {
+				return
+			}
+		}
+		m.write(o, at, typ, []cell{now})
+	})
+}

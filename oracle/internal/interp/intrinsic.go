@@ -1,0 +1,207 @@
+package interp
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+var noOps = []string{
+	"donothing", "sideeffect", "experimental.noalias.scope.decl", "prefetch", "stackrestore", "pseudoprobe",
+	"var.annotation", "fake.use",
+}
+
+func isNoOp(name string) bool { return strings.HasPrefix(name, "dbg.") || slices.Contains(noOps, name) }
+
+type intrinsicFunc func(t *translator, in instr, at []slot)
+
+var intrinsics map[string]intrinsicFunc
+
+// init breaks the cycle between the table and the translator.
+func init() {
+	intrinsics = map[string]intrinsicFunc{}
+	for names, translate := range map[string]intrinsicFunc{
+		"expect expect.with.probability ssa.copy threadlocal.address launder.invariant.group strip.invariant.group": (*translator).identity,
+
+		"assume":                       (*translator).assume,
+		"trap ubsantrap":               (*translator).trap,
+		"is.constant objectsize":       (*translator).compilerQuery,
+		"stacksave":                    (*translator).zero,
+		"lifetime.start lifetime.end":  (*translator).lifetime,
+		"memcpy memcpy.inline memmove": (*translator).memoryCopy,
+		"memset memset.inline":         (*translator).memorySet,
+		"load.relative":                (*translator).loadRelative,
+
+		"masked.load masked.gather masked.expandload":      (*translator).maskedLoad,
+		"masked.store masked.scatter masked.compressstore": (*translator).maskedStore,
+
+		"vector.reverse vector.extract vector.insert vector.interleave2 vector.deinterleave2": (*translator).rearrange,
+
+		"stepvector get.active.lane.mask": (*translator).laneNumbers,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			intrinsics[name] = translate
+		}
+	}
+}
+
+// baseName names an intrinsic the same before and after it left "experimental".
+func baseName(v *ir.Value) string { return strings.TrimPrefix(v.Intrinsic(), "experimental.") }
+
+func (t *translator) intrinsic(in instr, at []slot) {
+	v, args := in.v, in.v.CallArgs()
+	name := baseName(v)
+	if translate := intrinsics[name]; translate != nil {
+		translate(t, in, at)
+		return
+	}
+	if operation, ok := strings.CutPrefix(name, "vector.reduce."); ok {
+		t.reduction(in, at, operation)
+		return
+	}
+	if operation, ok := strings.CutSuffix(name, ".with.overflow"); ok && len(args) == 2 {
+		t.withOverflow(in, operation)
+		return
+	}
+	var lane laneFunc
+	if len(args) > 0 {
+		lane = laneIntrinsic(name, args[0].Type(), v.Type())
+	}
+	if lane == nil {
+		unsupported("llvm." + v.Intrinsic())
+	}
+	if last := len(at) - 1; at[last].n < in.n { // one flag for all lanes
+		wide := t.operand(ir.Splat(v.Type().WithScalar(args[last].Type()), args[last]))
+		in.b, in.c = wide.first, wide.first
+	}
+	t.emitLanes(in, lane)
+}
+
+// laneIntrinsic returns the intrinsic that works on each lane alone, or nil.
+func laneIntrinsic(name string, operand, result *ir.Type) laneFunc {
+	if rule := integerRules[name]; rule != nil {
+		return rule.lane(name)
+	}
+	if _, ok := floatRules[name]; ok || signRules[name] != nil {
+		return floatLaneNamed(name, formatOf(result))
+	}
+	switch name {
+	case "fptosi.sat", "fptoui.sat":
+		return formatOf(operand).toIntLane(name == "fptosi.sat", true)
+	case "is.fpclass":
+		return formatOf(operand).classLane
+	case "ldexp":
+		return formatOf(operand).ldexpLane
+	case "ptrmask":
+		return ptrmaskLane
+	}
+	return nil
+}
+
+func (f *format) classLane(m *machine, _ *instr, x, test, _ *cell) cell {
+	c := m.settle(*x, f.width)
+	switch classes := f.classes(c); {
+	case c.isPoison():
+		return poisonCell
+	case classes&test.bits != 0 && classes&^test.bits != 0:
+		return unknown(1, c.state)
+	default:
+		return truth(classes&test.bits != 0)
+	}
+}
+
+func (f *format) ldexpLane(m *machine, in *instr, x, exponent, _ *cell) cell {
+	const beyond = 1 << 13 // every format overflows or underflows
+	width := in.v.CallArgs()[1].Type().Scalar().Bits()
+	n := m.settle(*exponent, width)
+	switch {
+	case n.isPoison():
+		return poisonCell
+	case n.isFree() || width > 64:
+		unsupported("llvm.ldexp with this exponent")
+	}
+	scale := int(max(-beyond, min(beyond, signExtend(n.bits, width))))
+	return floatLane(f, f, unary(func(x float64) float64 { return math.Ldexp(x, scale) }))(m, in, x, x, x)
+}
+
+func (t *translator) identity(in instr, _ []slot) { t.emit(in, copyCells) }
+
+func (t *translator) zero(in instr, _ []slot) {
+	in.a = t.operand(ir.Zero(in.v.Type())).first
+	t.emit(in, copyCells)
+}
+
+func (t *translator) trap(in instr, _ []slot) {
+	t.emit(in, func(*machine, *instr, []cell) { panic(&stop{Trapped, "llvm.trap"}) })
+}
+
+// compilerQuery answers a question about what the compiler knows. Any answer may
+// come; the one that always may is "nothing".
+func (t *translator) compilerQuery(in instr, at []slot) {
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		switch {
+		case m.mode == Every:
+			regs[in.dst] = unknown(in.toWidth, 0)
+		case len(at) > 1 && regs[in.b].bits == 0:
+			regs[in.dst] = known(ones(in.toWidth))
+		default:
+			regs[in.dst] = cell{}
+		}
+	})
+}
+
+func (t *translator) lifetime(in instr, at []slot) {
+	starts, pointer := in.v.Intrinsic() == "lifetime.start", at[len(at)-1].first
+	t.emit(in, func(m *machine, _ *instr, regs []cell) { m.markLifetime(&regs[pointer], starts) })
+}
+
+func (m *machine) length(in *instr, regs []cell) uint64 {
+	return m.certain(&regs[in.c], in.v.CallArgs()[2].Type().Bits(), "the length").low
+}
+
+func (t *translator) memoryCopy(in instr, _ []slot) {
+	mayOverlap := in.v.Intrinsic() == "memmove"
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		m.copyMemory(in, &regs[in.a], &regs[in.b], m.length(in, regs), mayOverlap)
+	})
+}
+
+func (m *machine) copyMemory(in *instr, dst, src *cell, n uint64, mayOverlap bool) {
+	if n == 0 {
+		return
+	}
+	from, fromAt := m.touch(in, src, n, 1, reads)
+	to, toAt := m.touch(in, dst, n, 1, writes)
+	if !mayOverlap && from == to && fromAt != toAt && fromAt < toAt+n && toAt < fromAt+n {
+		undefined("the regions of a memcpy overlap")
+	}
+	m.spend(n / 16)
+	to.copyFrom(toAt, &from.contents, fromAt, n)
+}
+
+func (t *translator) memorySet(in instr, _ []slot) {
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		m.setMemory(in, &regs[in.a], regs[in.b], m.length(in, regs))
+	})
+}
+
+func (m *machine) setMemory(in *instr, dst *cell, value cell, n uint64) {
+	if n > 0 {
+		o, at := m.touch(in, dst, n, 1, writes)
+		m.spend(n / 16)
+		o.set(at, n, value)
+	}
+}
+
+func (t *translator) loadRelative(in instr, _ []slot) {
+	width := in.v.CallArgs()[1].Type().Bits()
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		entry := regs[in.a]
+		entry.bits += uint64(signExtend(m.certain(&regs[in.b], width, "the offset").low, width))
+		o, at := m.touch(in, &entry, 4, 1, reads)
+		distance := m.certain(new(m.readScalar(&o.contents, at, 4, false)), 32, "the relative pointer")
+		regs[in.dst] = cell{bits: regs[in.a].bits + uint64(signExtend(distance.low, 32))}
+	})
+}

@@ -1,0 +1,146 @@
+package interp
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// machine is the state of one run.
+type machine struct {
+	*Program
+	memory
+	steps    int64
+	depth    int
+	frames   int // the cells of the active calls
+	at       *instr
+	guards   []*guard
+	choices  rand.PCG
+	onBreach func(*ir.Value, ir.Flags) bool
+	trace    map[*ir.Value][]cell
+	scratch  []cell
+	stdout   []byte
+	loaded   state // of all that was loaded
+	status   int
+}
+
+func (p *Program) newMachine(options Options) *machine {
+	m := &machine{Program: p, steps: options.Steps, onBreach: options.Breach}
+	m.choices.Seed(options.Seed, 0)
+	m.table, m.top = make([]origin, len(p.symbols), len(p.symbols)+8), p.end
+	if options.Trace {
+		m.trace = map[*ir.Value][]cell{}
+	}
+	return m
+}
+
+func (m *machine) random() uint64 { return m.choices.Uint64() }
+
+func (m *machine) spend(steps uint64) {
+	if m.steps -= int64(min(steps, 1<<40)); m.steps < 0 {
+		panic(&stop{OutOfSteps, "the step limit"})
+	}
+}
+
+// breached reports whether the instruction gives poison, if these flags fail.
+func (m *machine) breached(in *instr, flags ir.Flags) bool {
+	flags &= in.flags
+	return flags != 0 && (m.onBreach == nil || !m.onBreach(in.v, flags))
+}
+
+// execute runs a function whose parameters are in regs, and returns the cells
+// of its result, which are among regs.
+func (m *machine) execute(fn *function, regs []cell) []cell {
+	for b := fn.entry; ; {
+		m.spend(b.cost)
+		for i := range b.code {
+			in := &b.code[i]
+			m.at = in
+			in.run(m, in, regs)
+		}
+		if m.trace != nil {
+			m.record(fn, b, regs)
+		}
+		exit := &b.exit
+		m.at = exit
+		var taken *edge
+		switch exit.op {
+		case ir.OpRet:
+			return regs[exit.a : exit.a+exit.n]
+		case ir.OpBr:
+			if taken = &b.edges[0]; len(b.edges) > 1 && m.certain(&regs[exit.a], 1, "the branch's condition").isZero() {
+				taken = &b.edges[1]
+			}
+		case ir.OpSwitch:
+			taken = &b.edges[slices.IndexFunc(b.cases, m.certain(&regs[exit.a], exit.width, "the switch's value").equal)+1]
+		default:
+			undefined("unreachable is reached")
+		}
+		m.follow(taken, regs)
+		b = taken.to
+	}
+}
+
+// follow assigns the phis of an edge, all at once.
+func (m *machine) follow(e *edge, regs []cell) {
+	held := m.scratch[:0]
+	for _, mv := range e.moves {
+		held = append(held, regs[mv.from:mv.from+mv.n]...)
+	}
+	m.scratch = held
+	for _, mv := range e.moves {
+		held = held[copy(regs[mv.to:mv.to+mv.n], held):]
+	}
+}
+
+func (m *machine) record(fn *function, b *block, regs []cell) {
+	for _, list := range [][]*ir.Value{b.source.Instrs(), b.params} {
+		for _, v := range list {
+			if at := fn.slots[v.ID()]; at.n > 0 {
+				m.trace[v] = append(m.trace[v][:0], regs[at.first:at.first+at.n]...)
+			}
+		}
+	}
+}
+
+// invoke runs a function under a contract, and frees its allocas.
+func (m *machine) invoke(fn *function, terms *contract, regs []cell) []cell {
+	if m.depth++; m.depth > maxDepth {
+		unsupported("calls nested too deeply")
+	}
+	caller, mark, outer := m.at, len(m.stack), m.frameStart
+	m.frameStart = m.serial
+	var g *guard
+	if terms != nil {
+		g = m.enter(fn, terms, regs)
+	}
+	result := m.execute(fn, regs)
+	if g != nil {
+		result = m.leave(g, result)
+	}
+	for i := range result {
+		m.escape(result[i].origin)
+	}
+	m.popStack(mark)
+	m.at, m.frameStart = caller, outer
+	m.depth--
+	return result
+}
+
+func (m *machine) runConstructors() {
+	list := m.module.Global("llvm.global_ctors")
+	if list == nil || list.Init() == nil {
+		return
+	}
+	byPriority := func(a, b *ir.Value) int { return cmp.Compare(a.Member(0).Uint(), b.Member(0).Uint()) }
+	for _, entry := range slices.SortedStableFunc(slices.Values(list.Init().Args()), byPriority) {
+		f := m.module.Func(entry.Member(1).Name())
+		if f == nil || f.IsDecl() || len(f.Params()) > 0 {
+			unsupported("a constructor that is not defined here")
+		}
+		fn := m.function(f)
+		m.invoke(fn, fn.contract, fn.frame())
+	}
+}

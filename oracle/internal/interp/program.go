@@ -1,0 +1,215 @@
+// Package interp is the reference interpreter.
+//
+// LLVM IR allows a program many behaviours: undef, freeze, the bits of a NaN
+// and the addresses of objects are all free choices. So there are two modes. A
+// source runs in mode [Every], whose outcome covers all that it may do: bits
+// that depend on a choice are marked free, what may be poison is poison, and
+// what may be undefined behaviour ends the run. A compiler's output runs in
+// mode [One], which makes each choice. If that one real behaviour is outside
+// the source's cover, the compiler is wrong; no approximation can cause an alarm.
+package interp
+
+import (
+	"fmt"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// Mode says how free choices are treated.
+type Mode uint8
+
+// The modes.
+const (
+	Every Mode = iota
+	One
+)
+
+// Limits of one run. Past them it is inconclusive.
+const (
+	maxMemory  = 256 << 20
+	maxObjects = 1 << 24
+	maxDepth   = 20000
+	maxCells   = 1 << 16 // lanes and members of one value
+	maxFrame   = 1 << 22 // cells of one function
+	maxWidth   = 1 << 16 // bits of one integer
+	maxOutput  = 16 << 20
+)
+
+// End says how a run ended.
+type End uint8
+
+// The ends of a run.
+const (
+	Returned End = iota
+	Exited
+	Trapped   // by abort or llvm.trap
+	Undefined // behaviour
+	Chose     // what happens next depends on a free choice
+	OutOfSteps
+	Unsupported
+)
+
+var endNames = [...]string{
+	"returned", "exited", "trapped", "undefined behaviour", "depends on a free choice", "out of steps", "unsupported",
+}
+
+func (e End) String() string { return endNames[e] }
+
+// Program is a module that is translated as it runs. It serves one goroutine.
+type Program struct {
+	module  *ir.Module
+	layout  *ir.Layout
+	mode    Mode
+	funcs   map[*ir.Func]*function
+	symbols []symbol // by origin; the first is unused
+	origins map[string]uint32
+	end     uint64 // of the symbols' addresses
+	cells   map[*ir.Type]int
+	folder  *machine // evaluates constant expressions
+}
+
+// Load prepares a valid module, which must not change afterwards.
+func Load(m *ir.Module, mode Mode) *Program {
+	p := &Program{module: m, layout: m.Layout(), mode: mode, funcs: map[*ir.Func]*function{}, cells: map[*ir.Type]int{}}
+	p.placeSymbols()
+	p.folder = p.newMachine(Options{Steps: 1 << 62})
+	return p
+}
+
+// Module returns the module that was loaded.
+func (p *Program) Module() *ir.Module { return p.module }
+
+// Options tune a run.
+type Options struct {
+	Steps int64
+	Seed  uint64 // of the choices in mode One
+	// Breach, if set, is told of each poison flag that does not hold. If it
+	// returns true, the run goes on as if the flag were absent.
+	Breach func(*ir.Value, ir.Flags) bool
+	// Trace keeps the last value of each instruction for [Outcome.Constant].
+	Trace bool
+}
+
+// Outcome is what a run did.
+type Outcome struct {
+	End    End
+	Why    string    // unless it returned or exited
+	At     *ir.Value // the instruction that ended it, if any did
+	Stdout []byte
+	Status int // given to exit, or returned as an integer
+	Steps  int64
+	// ReadGarbage says that a load gave undef or poison.
+	ReadGarbage bool
+
+	result     []cell
+	resultType *ir.Type
+	machine    *machine
+}
+
+// Finished reports whether the run's results can be compared.
+func (o *Outcome) Finished() bool { return o.End <= Exited }
+
+// stop unwinds a run.
+type stop struct {
+	end End
+	why string
+}
+
+func undefined(why string)   { panic(&stop{Undefined, why}) }
+func unsupported(why string) { panic(&stop{Unsupported, why}) }
+func chose(why string)       { panic(&stop{Chose, why}) }
+
+// InternalError starts the reason of a run that a bug of ours ended.
+const InternalError = "internal error"
+
+// attempt returns the stop that ended work, or nil.
+func attempt(work func()) (stopped *stop) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ours bool
+			if stopped, ours = r.(*stop); !ours {
+				stopped = &stop{Unsupported, fmt.Sprintf("%s: %v", InternalError, r)}
+			}
+		}
+	}()
+	work()
+	return nil
+}
+
+// Run runs the module's constructors and then a function that it defines.
+func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
+	m := p.newMachine(options)
+	o := &Outcome{machine: m, resultType: f.Result()}
+	stopped := attempt(func() {
+		m.placeBuffers(input)
+		m.runConstructors()
+		fn := p.function(f)
+		regs := fn.frame()
+		m.bind(f, input, regs)
+		o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
+		fn.release(regs)
+	})
+	switch {
+	case stopped != nil:
+		o.End, o.Why, o.Status = stopped.end, stopped.why, m.status
+		if m.at != nil {
+			o.At = m.at.v
+		}
+	case f.Result().IsInt():
+		o.Status = int(int32(o.result[0].bits))
+	}
+	o.Stdout, o.Steps, o.ReadGarbage = m.stdout, options.Steps-m.steps, m.loaded != 0
+	return o
+}
+
+// count returns how many cells hold a value of type t.
+func (p *Program) count(t *ir.Type) int {
+	switch t.Kind() {
+	case ir.KindVoid, ir.KindMetadata, ir.KindToken:
+		return 0
+	case ir.KindInt, ir.KindFloat, ir.KindPointer:
+		if width := p.layout.Bits(t); width > maxWidth || t.IsPointer() && width > 64 {
+			unsupported("the type " + t.String())
+		}
+		return 1
+	}
+	n, known := p.cells[t]
+	if known {
+		return n
+	}
+	switch {
+	case !t.IsSized() || t.IsScalable() || t.Kind() == ir.KindTarget:
+		unsupported("the type " + t.String())
+	case t.Kind() == ir.KindStruct:
+		for _, field := range t.Fields() {
+			n += p.count(field)
+		}
+	default:
+		n = min(t.Len(), maxCells+1) * p.count(t.Elem())
+	}
+	if n > maxCells || t.Len() > maxCells {
+		unsupported("a value with too many members")
+	}
+	p.cells[t] = n
+	return n
+}
+
+// appendLeaves appends the scalar type of each cell of a value of type t.
+func appendLeaves(leaves []*ir.Type, t *ir.Type) []*ir.Type {
+	if t.IsInt() || t.IsFloat() || t.IsPointer() {
+		return append(leaves, t)
+	}
+	for i := range t.Len() {
+		leaves = appendLeaves(leaves, t.Member(i))
+	}
+	return leaves
+}
+
+// Leaves returns the scalar types that make up t, in the order of an [Arg]'s
+// lanes, or false if values of t cannot be interpreted.
+func (p *Program) Leaves(t *ir.Type) ([]*ir.Type, bool) {
+	if attempt(func() { p.count(t) }) != nil {
+		return nil, false
+	}
+	return appendLeaves(nil, t), true
+}

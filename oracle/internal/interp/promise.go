@@ -1,0 +1,209 @@
+package interp
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// promise is what attributes or metadata say about a value.
+type promise struct {
+	noUndef, nonNull bool
+	align            uint64
+	bytes            uint64       // dereferenceable
+	bytesOrNull      uint64       // dereferenceable_or_null
+	ranges           [][]*big.Int // the value is within a pair of bounds of each
+	excluded         uint64       // float classes
+}
+
+// promiseOf returns nil if nothing is promised.
+func (p *Program) promiseOf(attrs ir.Attrs, attached ir.Metas) *promise {
+	if len(attrs)+len(attached) == 0 {
+		return nil
+	}
+	var promised promise
+	made := false
+	for _, a := range attrs {
+		if a.Form != ir.AttrPair {
+			made = promised.add(a.Name, attributeNumbers(a)) || made
+		}
+	}
+	for _, m := range attached {
+		var numbers []*big.Int
+		for _, field := range p.module.Node(m).Fields() {
+			if c := field.Const(); c != nil {
+				numbers = append(numbers, c.Big())
+			}
+		}
+		made = promised.add(m.Key(), numbers) || made
+	}
+	if !made {
+		return nil
+	}
+	return &promised
+}
+
+func attributeNumbers(a ir.Attr) (numbers []*big.Int) {
+	if a.Name == "nofpclass" {
+		var classes uint64
+		for name := range strings.FieldsSeq(a.Value) {
+			n, _ := strconv.ParseUint(name, 10, 64)
+			classes |= n | floatClasses[name]
+		}
+		return []*big.Int{small(classes).big()}
+	}
+	for field := range strings.SplitSeq(a.Value, ",") {
+		if n, ok := new(big.Int).SetString(strings.TrimSpace(field), 10); ok {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+func (p *promise) add(name string, numbers []*big.Int) bool {
+	var n uint64
+	if len(numbers) > 0 {
+		n = numbers[0].Uint64()
+	}
+	switch name {
+	case "noundef":
+		p.noUndef = true
+	case "nonnull":
+		p.nonNull = true
+	case "align":
+		p.align = max(p.align, n)
+	case "dereferenceable":
+		p.noUndef, p.bytes = true, max(p.bytes, n)
+	case "dereferenceable_or_null":
+		p.noUndef, p.bytesOrNull = true, max(p.bytesOrNull, n)
+	case "range":
+		p.ranges = append(p.ranges, numbers)
+	case "nofpclass":
+		p.excluded |= n
+	default:
+		return false
+	}
+	return true
+}
+
+// promise enforces p on the result of v, in place.
+func (t *translator) promise(v *ir.Value, at slot, p *promise) {
+	if p != nil {
+		t.enforce(v, v.Type(), at, at, p)
+	}
+}
+
+// promisedCopy enforces p on one use of a value.
+func (t *translator) promisedCopy(user *ir.Value, typ *ir.Type, at slot, p *promise) slot {
+	if p == nil {
+		return at
+	}
+	to := t.reserve(int(at.n))
+	t.enforce(user, typ, at, to, p)
+	return to
+}
+
+func (t *translator) enforce(v *ir.Value, typ *ir.Type, from, to slot, p *promise) {
+	in := instr{v: v, fn: t.fn, a: from.first, b: from.first, c: from.first, dst: to.first, n: to.n, width: t.laneWidth(typ)}
+	var ranges [][]word
+	for _, numbers := range p.ranges {
+		bounds := make([]word, len(numbers))
+		for i, n := range numbers {
+			bounds[i] = wrap(n, in.width)
+		}
+		ranges = append(ranges, bounds)
+	}
+	var f *format
+	if p.excluded != 0 {
+		f = formatOf(typ)
+	}
+	t.emitLanes(in, func(m *machine, in *instr, x, _, _ *cell) cell {
+		c := *x
+		if !m.keeps(p, &c) || !m.inRanges(c, in.width, ranges) || f != nil && f.classes(m.settle(c, f.width))&p.excluded != 0 {
+			c = poisonCell
+		}
+		if p.noUndef && c.state != 0 {
+			undefined("a value marked noundef is undef or poison, or breaks its other attributes")
+		}
+		if size := max(p.bytes, p.bytesOrNull); p.bytes > 0 || size > 0 && c != (cell{}) {
+			m.bounds(in, &c, size)
+		}
+		return c
+	})
+}
+
+// keeps reports whether a pointer is sure to be as non-null and aligned as promised.
+func (m *machine) keeps(p *promise, c *cell) bool {
+	if !p.nonNull && p.align <= 1 {
+		return true
+	}
+	if c.isFree() && m.mode == One {
+		return true // undef can be chosen to comply
+	}
+	mayBeNull := c.bits == 0
+	if c.origin != 0 {
+		o := m.object(c.origin)
+		mayBeNull = mayBeNull || m.floats(o) && c.bits-o.base > o.size
+	}
+	return !c.isPoison() && (!p.nonNull || !mayBeNull) && m.aligned(c, max(p.align, 1))
+}
+
+func (m *machine) inRanges(c cell, width int, ranges [][]word) bool {
+	if len(ranges) == 0 || c.isFree() && m.mode == One {
+		return true
+	}
+	c = m.number(c, width)
+	for _, bounds := range ranges {
+		inside := false
+		for i := 0; i+1 < len(bounds); i += 2 {
+			least, _ := arith(ir.OpSub, width, c.value(), bounds[i])
+			most, _ := arith(ir.OpSub, width, c.most(), bounds[i])
+			size, _ := arith(ir.OpSub, width, bounds[i+1], bounds[i])
+			inside = inside || !most.less(least) && most.less(size)
+		}
+		if !inside {
+			return false
+		}
+	}
+	return true
+}
+
+// assume enforces llvm.assume and its bundles.
+func (t *translator) assume(in instr, _ []slot) {
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		if m.certain(&regs[in.a], 1, "the assumed condition").isZero() {
+			undefined("the assumption is false")
+		}
+	})
+	rest := in.v.Args()[2:]
+	for _, bundle := range in.v.Bundles() {
+		args := rest[:bundle.Len]
+		rest = rest[bundle.Len:]
+		if bundle.Tag == "ignore" || bundle.Tag == "cold" {
+			continue
+		}
+		p := &promise{noUndef: true}
+		understood := len(args) == 1 && p.add(bundle.Tag, nil) && bundle.Tag != "align" ||
+			len(args) > 1 && args[1].IsUint() && p.add(bundle.Tag, []*big.Int{args[1].Big()})
+		if !understood || p.align&(p.align-1) != 0 || len(args) > 2 && !args[2].IsUint() {
+			if t.mode == Every {
+				unsupported("an assumption of " + bundle.Tag)
+			}
+			continue
+		}
+		subject := args[0]
+		at := t.operand(subject)
+		if len(args) > 2 { // the pointer is aligned once this offset is taken off
+			moved, offset := t.reserve(1), args[2].Int()
+			t.emitLanes(instr{v: in.v, a: at.first, b: at.first, c: at.first, dst: moved.first, n: 1}, func(_ *machine, _ *instr, x, _, _ *cell) cell {
+				c := *x
+				c.bits -= uint64(offset)
+				return c
+			})
+			at = moved
+		}
+		t.promisedCopy(in.v, subject.Type(), at, p)
+	}
+}

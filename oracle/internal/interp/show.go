@@ -1,0 +1,77 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// Result says what the run returned, or how else it ended.
+func (o *Outcome) Result() string {
+	switch {
+	case o.End == Exited:
+		return "exit(" + strconv.Itoa(o.Status) + ")"
+	case o.End != Returned:
+		return o.End.String() + ": " + o.Why
+	case o.resultType == ir.Void:
+		return "void"
+	}
+	var shown []string
+	for i, leaf := range appendLeaves(nil, o.resultType) {
+		shown = append(shown, o.machine.show(o.result[i], leaf))
+	}
+	text := strings.Join(shown, ", ")
+	if o.resultType.IsVector() || o.resultType.IsAggregate() {
+		text = "(" + text + ")"
+	}
+	return o.resultType.String() + " " + text
+}
+
+// Determined reports whether the result is free of poison and of free choices.
+func (o *Outcome) Determined() bool {
+	return !slices.ContainsFunc(o.result, func(c cell) bool { return c.isPoison() || c.isFree() })
+}
+
+func (m *machine) show(c cell, t *ir.Type) string {
+	width, f := m.layout.Bits(t), formats[t]
+	switch {
+	case c.isPoison():
+		return "poison"
+	case c.state&undef != 0 && c.mask().equal(ones(width)):
+		return "undef"
+	case c.isFree() && f != nil && f.isNaN(c.bits):
+		return "any NaN"
+	case c.isFree():
+		return fmt.Sprintf("%#x with the bits %#x free", c.value().big(), c.mask().big())
+	case f != nil:
+		return fmt.Sprintf("%v [%#x]", f.decode(c.bits), c.bits)
+	case t.IsPointer() || c.origin != 0:
+		return m.showPointer(c)
+	case t.IsFloat():
+		return fmt.Sprintf("%#x", c.value().big())
+	case width == 1:
+		return strconv.FormatBool(c.bits != 0)
+	}
+	return c.value().signed(width).String()
+}
+
+func (m *machine) showPointer(c cell) string {
+	if c == (cell{}) {
+		return "null"
+	}
+	m.steps = 1 << 62
+	o := m.locate(&c)
+	if o == nil {
+		return fmt.Sprintf("%#x", c.bits)
+	}
+	name := "local"
+	if o.symbol != nil {
+		name = string(ir.AppendName([]byte("@"), o.symbol.Name()))
+	} else if i := slices.IndexFunc(m.buffers, func(id uint32) bool { return m.object(id) == o }); i >= 0 {
+		name = "&" + strconv.Itoa(i)
+	}
+	return fmt.Sprintf("%s%+d", name, int64(c.bits-o.base))
+}

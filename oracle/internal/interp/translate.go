@@ -1,0 +1,291 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// function is a translated function. Its values and constants have fixed places
+// in a frame of cells.
+type function struct {
+	source   *ir.Func
+	entry    *block
+	slots    []slot // by ID
+	template []cell // a frame with its constants
+	spare    [][]cell
+	contract *contract
+
+	nullIsValid bool
+	flushes     bool // denormals may be taken for zero
+}
+
+type slot struct{ first, n int32 }
+
+type block struct {
+	source *ir.Block
+	params []*ir.Value // of the function, in its entry block
+	cost   uint64
+	code   []instr
+	exit   instr
+	edges  []edge
+	cases  []word // of the edges after the first
+}
+
+type edge struct {
+	to    *block
+	moves []move
+}
+
+type move struct{ to, from, n int32 }
+
+type (
+	runFunc  func(m *machine, in *instr, regs []cell)
+	laneFunc func(m *machine, in *instr, x, y, z *cell) cell
+)
+
+type instr struct {
+	run     runFunc
+	lane    laneFunc
+	v       *ir.Value
+	fn      *function
+	op      ir.Op
+	pred    ir.Pred
+	flags   ir.Flags
+	dst, n  int32 // the result's place and size
+	a, b, c int32 // the places of the first operands
+	width   int   // of the first operand's lanes
+	toWidth int   // of the result's lanes
+}
+
+func (fn *function) frame() []cell {
+	if n := len(fn.spare); n > 0 {
+		regs := fn.spare[n-1]
+		fn.spare = fn.spare[:n-1]
+		return regs
+	}
+	return slices.Clone(fn.template)
+}
+
+func (fn *function) release(regs []cell) { fn.spare = append(fn.spare, regs) }
+
+type translator struct {
+	*Program
+	fn        *function
+	constants map[*ir.Value]slot
+	code      []instr
+	cost      uint64
+	dormant   map[*ir.Value]bool // allocas that lifetime.start brings to life
+}
+
+func (p *Program) newTranslator(f *ir.Func) *translator {
+	return &translator{Program: p, fn: &function{source: f}, constants: map[*ir.Value]slot{}}
+}
+
+func (p *Program) function(f *ir.Func) *function {
+	if fn := p.funcs[f]; fn != nil {
+		return fn
+	}
+	t := p.newTranslator(f)
+	fn, attrs := t.fn, f.CallAttrs()
+	fn.slots = make([]slot, f.NumValues())
+	fn.template = make([]cell, 0, 2*f.NumValues())
+	fn.contract = p.contractOf(attrs, f.Params())
+	fn.nullIsValid, fn.flushes = attrs.Func.Has("null_pointer_is_valid"), flushesDenormals(attrs.Func)
+	for _, param := range f.Params() {
+		t.operand(param)
+	}
+	t.findDormant(f)
+	blocks := make([]block, f.NumBlocks())
+	order := f.ReversePostorder()
+	for _, b := range order {
+		t.block(b, blocks)
+	}
+	t.phis(order, blocks)
+	fn.entry = &blocks[f.Entry().ID()]
+	fn.entry.params = f.Params()
+	p.funcs[f] = fn
+	return fn
+}
+
+func (t *translator) reserve(n int) slot {
+	at := slot{int32(len(t.fn.template)), int32(n)}
+	if len(t.fn.template)+n > maxFrame {
+		unsupported("a function with too many values")
+	}
+	t.fn.template = append(t.fn.template, make([]cell, n)...)
+	return at
+}
+
+func (t *translator) operand(v *ir.Value) slot {
+	if v.IsLocal() {
+		at := &t.fn.slots[v.ID()]
+		if at.n == 0 {
+			*at = t.reserve(t.count(v.Type()))
+		}
+		return *at
+	}
+	at, seen := t.constants[v]
+	if !seen {
+		at = t.reserve(t.count(v.Type()))
+		t.constant(v, t.fn.template[at.first:at.first+at.n])
+		t.constants[v] = at
+	}
+	return at
+}
+
+func (t *translator) laneWidth(typ *ir.Type) int {
+	if typ = typ.Scalar(); typ.IsPointer() {
+		return t.layout.Bits(typ)
+	}
+	return typ.Bits()
+}
+
+// start describes v, which reads args. Missing operands repeat the last.
+func (t *translator) start(v *ir.Value, dst slot, args []*ir.Value, at []slot) instr {
+	in := instr{v: v, fn: t.fn, op: v.Op(), pred: v.Pred(), flags: v.Flags(), dst: dst.first, n: dst.n}
+	in.toWidth = t.laneWidth(v.Type())
+	if last := len(at) - 1; last >= 0 {
+		in.a, in.b, in.c = at[0].first, at[min(1, last)].first, at[min(2, last)].first
+		in.width = t.laneWidth(args[0].Type())
+		t.cost += uint64(max(dst.n, at[0].n)) * uint64(1+max(in.width, in.toWidth)/64) / 8
+	}
+	return in
+}
+
+func (t *translator) emit(in instr, run runFunc) {
+	in.run = run
+	t.code = append(t.code, in)
+}
+
+func (t *translator) emitLanes(in instr, lane laneFunc) {
+	in.lane = lane
+	t.emit(in, lanewise)
+}
+
+func lanewise(m *machine, in *instr, regs []cell) {
+	for i := range in.n {
+		regs[in.dst+i] = in.lane(m, in, &regs[in.a+i], &regs[in.b+i], &regs[in.c+i])
+	}
+}
+
+// guarded translates v, or else emits its refusal: only what a run reaches may
+// make it inconclusive.
+func (t *translator) guarded(v *ir.Value, translate func()) {
+	if stopped := attempt(translate); stopped != nil {
+		t.emit(instr{v: v}, func(*machine, *instr, []cell) { panic(stopped) })
+	}
+}
+
+func (t *translator) block(source *ir.Block, blocks []block) {
+	b := &blocks[source.ID()]
+	t.code, t.cost = make([]instr, 0, len(source.Instrs())), 0
+	if f := t.fn.source; source == f.Entry() {
+		for i, param := range f.Params() {
+			t.promise(param, t.operand(param), t.promiseOf(f.CallAttrs().Param(i), nil))
+		}
+	}
+	for _, v := range source.Instrs() {
+		t.guarded(v, func() {
+			if v.Op().IsTerminator() {
+				t.terminator(v, b)
+			} else {
+				t.instruction(v)
+			}
+		})
+	}
+	for _, succ := range source.Succs() {
+		b.edges = append(b.edges, edge{to: &blocks[succ.ID()]})
+	}
+	if source.Terminator().Op() == ir.OpInvoke {
+		b.edges = b.edges[:1] // nothing here can throw
+	}
+	b.source, b.code, b.cost = source, t.code, t.cost+uint64(len(t.code)+1+len(b.cases)/8)
+}
+
+func (t *translator) terminator(v *ir.Value, b *block) {
+	b.exit = instr{v: v, op: v.Op()}
+	switch v.Op() {
+	case ir.OpInvoke:
+		t.call(v)
+		b.exit.op = ir.OpBr
+	case ir.OpRet, ir.OpBr, ir.OpSwitch, ir.OpUnreachable:
+		if len(v.Args()) == 0 {
+			return
+		}
+		at := t.operand(v.Arg(0))
+		if v.Op() == ir.OpRet {
+			at = t.promisedCopy(v, v.Arg(0).Type(), at, t.promiseOf(t.fn.source.CallAttrs().Result, nil))
+		}
+		b.exit.a, b.exit.n, b.exit.width = at.first, at.n, v.Arg(0).Type().Bits()
+		for _, value := range v.Args()[1:] {
+			b.cases = append(b.cases, constantBits(value))
+		}
+	default:
+		unsupported(v.Op().String())
+	}
+}
+
+func (t *translator) phis(order []*ir.Block, blocks []block) {
+	moves := map[[2]*ir.Block][]move{}
+	for _, b := range order {
+		for _, phi := range b.Phis() {
+			t.code = nil
+			t.guarded(phi, func() {
+				to := t.operand(phi)
+				for i, pred := range phi.Blocks() {
+					key := [2]*ir.Block{pred, b}
+					moves[key] = append(moves[key], move{to.first, t.operand(phi.Arg(i)).first, to.n})
+				}
+			})
+			blocks[b.ID()].code = slices.Insert(blocks[b.ID()].code, 0, t.code...)
+			blocks[b.ID()].cost++
+		}
+	}
+	for _, b := range order {
+		for i := range blocks[b.ID()].edges {
+			blocks[b.ID()].edges[i].moves = moves[[2]*ir.Block{b, b.Succs()[i]}]
+		}
+	}
+}
+
+func (t *translator) instruction(v *ir.Value) {
+	switch v.Op() {
+	case ir.OpDebug, ir.OpFence:
+	case ir.OpCall:
+		t.call(v)
+	case ir.OpPhi:
+		t.fastMathResult(v)
+	default:
+		t.operation(v, t.operand(v))
+	}
+}
+
+// operation translates an instruction or a constant expression.
+func (t *translator) operation(v *ir.Value, dst slot) {
+	at := make([]slot, 0, 4)
+	for _, arg := range v.Args() {
+		at = append(at, t.operand(arg))
+	}
+	in := t.start(v, dst, v.Args(), at)
+	switch op := v.Op(); {
+	case op.Class() == ir.ClassIntBinary:
+		t.emitLanes(in, integerLane)
+	case op.Class() == ir.ClassFloatBinary || op == ir.OpFNeg:
+		t.floatOperation(in, op.String(), v.Type())
+	case op.Class() == ir.ClassCast:
+		t.cast(in, at[0])
+	case op == ir.OpICmp:
+		t.emitLanes(in, compareLane)
+	case op == ir.OpFCmp:
+		t.emitLanes(in, formatOf(v.Arg(0).Type()).compareLane)
+	case op == ir.OpGEP:
+		t.gep(in, at)
+	case op >= ir.OpSelect && op <= ir.OpInsertValue:
+		t.movement(in, at)
+	case op >= ir.OpAlloca && op <= ir.OpAtomicRMW:
+		t.memoryAccess(in, at)
+	default:
+		unsupported(op.String())
+	}
+}
