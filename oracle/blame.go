@@ -1,0 +1,79 @@
+package oracle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+)
+
+// Blame adds to a miscompile the first pass after which it shows, if the target
+// can be stopped between passes. Other verdicts come back as they are.
+func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
+	if v.Kind != Miscompile {
+		return v
+	}
+	passes, prefix := t.stages(ctx, v.Case)
+	first := v
+	i := sort.Search(len(passes), func(i int) bool {
+		seen := prefix(i+1).Judge(ctx, v.Case)
+		if seen.Kind == Miscompile {
+			first = seen
+		}
+		return seen.Kind == Miscompile
+	})
+	if i < len(passes) {
+		how := first.Signature[strings.LastIndexByte(first.Signature, '|')+1:]
+		named := finding(Miscompile, t.tool, passes[i], how, how)
+		v.Pass, v.Title, v.Signature = named.Pass, named.Title, named.Signature
+	}
+	return v
+}
+
+var bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
+
+// stages lists the passes that run on a case, with a way to run the first n.
+func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix func(n int) *Target) {
+	if passes = t.Passes(); passes != nil {
+		return passes, func(n int) *Target {
+			variant, _ := t.WithPasses(passes[:n]) // the names are known
+			return variant
+		}
+	}
+	if t.tool != "opt" {
+		return nil, nil
+	}
+	prefix = func(n int) *Target { return t.WithArgs(append(t.Args(), fmt.Sprint("-opt-bisect-limit=", n))) }
+	exit, _ := prefix(1<<30).command.run(ctx, text.Append(nil, c.Module), false)
+	t.toolTime.Add(int64(exit.CPU))
+	for _, m := range bisectLine.FindAllSubmatch(exit.Stderr, -1) {
+		passes = append(passes, string(m[1]))
+	}
+	return passes, prefix
+}
+
+// Explain gives a miscompile whose case has been reduced its final signature:
+// the pass, how the results differ, and the operations that are left.
+func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
+	if v = t.Blame(ctx, v); v.Kind != Miscompile {
+		return v
+	}
+	left := map[string]bool{}
+	for _, f := range v.Case.Module.Funcs() {
+		for instr := range f.Instrs() {
+			if op := instr.Op(); op != ir.OpRet && op != ir.OpDebug {
+				left[cmp.Or(instr.Intrinsic(), op.String())] = true
+			}
+		}
+	}
+	operations := strings.Join(slices.Sorted(maps.Keys(left)), ", ")
+	v.Title, v.Signature = oneLine(v.Title+" from "+cmp.Or(operations, "ret")), v.Signature+"|"+operations
+	return v
+}

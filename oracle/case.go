@@ -1,0 +1,187 @@
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// caseMark starts the first line of a case, before the format's version.
+const caseMark, caseVersion = "; irsift-case ", "1"
+
+// Case is a module with what it takes to judge it again. It is not changed once
+// it is in use; [Case.With] makes a copy.
+type Case struct {
+	Module *ir.Module
+	// Target is the compiler under test, as --target takes it.
+	Target string
+	// Command is a failing command line that is no target, with {} for the file.
+	Command string
+	Faults  []string
+	Seed    uint64
+	// Entry is the function that the inputs are for. With none, inputs are chosen.
+	Entry string
+
+	inputs []interp.Input
+	steps  int64    // if known, enough for the source to finish
+	other  []string // header lines that this release does not know
+}
+
+// With returns the case with another module, which takes the same inputs.
+func (c *Case) With(m *ir.Module) *Case {
+	copied := *c
+	copied.Module = m
+	return &copied
+}
+
+// Text returns the case as a file. A module with nothing to add has no header.
+func (c *Case) Text() []byte {
+	var lines []string
+	add := func(key, value string) {
+		if strings.ContainsFunc(value, unicode.IsControl) || strings.HasPrefix(value, `"`) || value != strings.TrimSpace(value) {
+			value = strconv.Quote(value)
+		}
+		if value != "" {
+			lines = append(lines, "; "+key+": "+value)
+		}
+	}
+	add("target", c.Target)
+	add("command", c.Command)
+	add("faults", strings.Join(c.Faults, " "))
+	if c.Seed != 0 {
+		add("seed", strconv.FormatUint(c.Seed, 10))
+	}
+	add("entry", c.Entry)
+	for _, input := range c.inputs {
+		add("input", formatInput(input))
+	}
+	if lines = append(lines, c.other...); len(lines) == 0 {
+		return text.Append(nil, c.Module)
+	}
+	return text.Append([]byte(caseMark+caseVersion+"\n"+strings.Join(lines, "\n")+"\n\n"), c.Module)
+}
+
+// ParseCase reads a case, or any other module. It does not verify it.
+func ParseCase(source text.Source) (*Case, error) {
+	c := new(Case)
+	if err := c.parseHeader(source); err != nil {
+		return nil, err
+	}
+	var err error
+	if c.Module, err = source.Parse(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Case) parseHeader(source text.Source) error {
+	first, rest, _ := strings.Cut(source.Text, "\n")
+	version, isCase := strings.CutPrefix(strings.TrimSpace(first), caseMark)
+	if !isCase {
+		return nil
+	}
+	if version != caseVersion {
+		return source.ErrorAt(1, fmt.Sprintf("this case has format %s, and this irsift reads format %s; use a newer one", version, caseVersion))
+	}
+	at := len(first) + 1
+	for line := range strings.Lines(rest) {
+		if !strings.HasPrefix(line, ";") {
+			break
+		}
+		if err := c.parseLine(strings.TrimSpace(line)); err != nil {
+			return source.ErrorAt(ir.Pos(at+1), err.Error())
+		}
+		at += len(line)
+	}
+	return nil
+}
+
+func (c *Case) parseLine(line string) (err error) {
+	key, value, _ := strings.Cut(line[1:], ":")
+	value = strings.TrimSpace(value)
+	if unquoted, err := strconv.Unquote(value); err == nil && value[0] == '"' {
+		value = unquoted
+	}
+	switch strings.TrimSpace(key) {
+	case "target":
+		c.Target = value
+	case "command":
+		c.Command = value
+	case "faults":
+		c.Faults = strings.Fields(value)
+	case "seed":
+		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
+			return fmt.Errorf("the seed %q is not a number", value)
+		}
+	case "entry":
+		c.Entry = value
+	case "input":
+		var input interp.Input
+		input, err = parseInput(value)
+		c.inputs = append(c.inputs, input)
+	default:
+		c.other = append(c.other, line)
+	}
+	return err
+}
+
+// Renamed returns the case with a module in which the entry has another name,
+// and its parameters, in the same order, may have too.
+func (c *Case) Renamed(m *ir.Module, entry string) *Case {
+	old, now := c.Module.Func(c.Entry), m.Func(entry)
+	renamed := c.With(m)
+	if old == nil || now == nil {
+		return renamed
+	}
+	renamed.Entry, renamed.inputs = entry, slices.Clone(c.inputs)
+	for i, input := range c.inputs {
+		renamed.inputs[i].Args = nil
+		for n := range now.Params() {
+			if lanes := input.Lanes(interp.ParamName(old, n)); lanes != nil {
+				renamed.inputs[i].Args = append(renamed.inputs[i].Args, interp.Arg{Name: interp.ParamName(now, n), Lanes: lanes})
+			}
+		}
+	}
+	return renamed
+}
+
+// WithArg returns the case with every input giving a constant, made of plain
+// numbers, to the parameter with this name.
+func (c *Case) WithArg(name string, value *ir.Value) *Case {
+	bound := c.With(c.Module)
+	bound.inputs = slices.Clone(c.inputs)
+	for i, input := range c.inputs {
+		others := slices.DeleteFunc(slices.Clone(input.Args), func(a interp.Arg) bool { return a.Name == name })
+		bound.inputs[i].Args = append(others, interp.Arg{Name: name, Lanes: interp.LanesOf(value)})
+	}
+	return bound
+}
+
+// Trimmed returns the case without the buffers that no argument points into.
+// They may still matter, if memory holds their addresses.
+func (c *Case) Trimmed() *Case {
+	trimmed := c.Renamed(c.Module, c.Entry)
+	trimmed.inputs = slices.Clone(trimmed.inputs)
+	for i, input := range trimmed.inputs {
+		var buffers []interp.Buffer
+		moved := map[int]int{}
+		for a := range input.Args {
+			lanes := slices.Clone(input.Args[a].Lanes)
+			for n, lane := range lanes {
+				if _, seen := moved[lane.Buffer]; lane.Kind == interp.Pointer && !seen {
+					moved[lane.Buffer], buffers = len(buffers), append(buffers, input.Buffers[lane.Buffer])
+				}
+				lanes[n].Buffer = moved[lane.Buffer]
+			}
+			input.Args[a].Lanes = lanes
+		}
+		trimmed.inputs[i].Buffers = buffers
+	}
+	return trimmed
+}

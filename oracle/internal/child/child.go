@@ -1,0 +1,108 @@
+// Package child runs other programs within limits of time, memory and output.
+package child
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// Limits of a child, with all that it starts.
+const (
+	MaxMemory = 8 << 30 // resident bytes; watched on Linux only
+	MaxOutput = 1 << 30 // on each of stdout and stderr
+	keptError = 4 << 20 // the end of stderr
+)
+
+// Spec says what to run.
+type Spec struct {
+	Args          []string
+	Stdin         []byte
+	Dir           string
+	Timeout       time.Duration
+	DiscardStdout bool
+}
+
+// Limit names what a child was killed for.
+type Limit string
+
+// The limits.
+const (
+	Time   Limit = "time"
+	Memory Limit = "memory"
+	Output Limit = "output"
+)
+
+func (l Limit) Error() string { return "over the limit of " + string(l) }
+
+// Exit says how a child ended.
+type Exit struct {
+	Status         int
+	Signal         string // such as "SIGSEGV", if one ended it
+	Exceeded       Limit
+	Stdout, Stderr []byte
+	CPU            time.Duration
+}
+
+// OK reports whether the child succeeded.
+func (e Exit) OK() bool { return e.Status == 0 && e.Exceeded == "" }
+
+// sink keeps the last bytes written to it, and reports a flood.
+type sink struct {
+	data        []byte
+	keep, total int
+	flooded     func(error)
+}
+
+func (s *sink) Write(p []byte) (int, error) {
+	if s.total += len(p); s.total > MaxOutput {
+		s.flooded(Output)
+		return 0, Output
+	}
+	if s.data = append(s.data, p...); len(s.data) > 2*s.keep {
+		s.data = s.data[:copy(s.data, s.data[len(s.data)-s.keep:])]
+	}
+	return len(p), nil
+}
+
+// Run returns an error only if the child could not start, or ctx ended.
+func Run(ctx context.Context, spec Spec) (Exit, error) {
+	limited, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer time.AfterFunc(spec.Timeout, func() { stop(Time) }).Stop()
+	stdout, stderr := &sink{keep: MaxOutput, flooded: stop}, &sink{keep: keptError, flooded: stop}
+	if spec.DiscardStdout {
+		stdout.keep = 0
+	}
+	cmd := exec.CommandContext(limited, spec.Args[0], spec.Args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, bytes.NewReader(spec.Stdin), stdout, stderr
+	// Symbolising a stack takes longer than most compilations, and exported
+	// functions are named without it.
+	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
+	cmd.WaitDelay = time.Second // for pipes that a grandchild holds open
+	isolate(cmd)
+	if err := cmd.Start(); err != nil {
+		return Exit{}, err
+	}
+	go watchMemory(limited, cmd.Process.Pid, MaxMemory, stop)
+	err := cmd.Wait()
+	_ = cmd.Cancel() // ends what the child left behind, if anything
+	if ctx.Err() != nil {
+		return Exit{}, context.Cause(ctx)
+	}
+	state := cmd.ProcessState
+	if state == nil {
+		return Exit{}, err
+	}
+	exit := Exit{
+		Status: state.ExitCode(), Signal: signalOf(state), Stdout: stdout.data, Stderr: stderr.data,
+		CPU: state.UserTime() + state.SystemTime(),
+	}
+	if limit, ok := errors.AsType[Limit](context.Cause(limited)); ok && (!state.Success() || limit == Output) {
+		exit.Exceeded = limit
+	}
+	return exit, nil
+}

@@ -1,0 +1,243 @@
+// Package inputs chooses what to call a function with.
+package inputs
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// Style says how hostile the inputs are.
+type Style uint8
+
+// The styles. Each adds to the one before.
+const (
+	Tame Style = iota // numbers, and pointers to memory as the attributes describe it
+	Bold              // poison arguments; null, misaligned and short pointers
+	Wild              // undef arguments, and poison in memory
+)
+
+// Chooser makes inputs for one signature.
+type Chooser struct {
+	*values
+	style    Style
+	layout   *ir.Layout
+	params   []param
+	loaded   []*ir.Type // the scalar types that the code loads
+	mayAlias bool
+}
+
+type param struct {
+	name        string
+	leaves      []*ir.Type
+	used        bool
+	noAlias     bool
+	size, align uint64 // as the attributes promise
+}
+
+// New returns a chooser for f, which also looks at the code of the related
+// functions. It reports false if f takes what cannot be interpreted.
+func New(p *interp.Program, f *ir.Func, related []*ir.Func, style Style, seed uint64) (*Chooser, bool) {
+	c := &Chooser{values: newValues(seed), style: style, layout: p.Module().Layout(), mayAlias: true}
+	for i, v := range f.Params() {
+		leaves, ok := p.Leaves(v.Type())
+		if !ok {
+			return nil, false
+		}
+		c.params = append(c.params, c.describe(interp.ParamName(f, i), leaves, f.CallAttrs().Param(i)))
+	}
+	c.study(f)
+	for _, other := range related {
+		c.study(other)
+	}
+	return c, true
+}
+
+func (c *Chooser) describe(name string, leaves []*ir.Type, attrs ir.Attrs) param {
+	p := param{name: name, leaves: leaves, noAlias: attrs.Has("noalias"), align: 1}
+	for _, a := range attrs {
+		switch {
+		case a.Name == "align":
+			p.align = max(a.Uint(), 1)
+		case a.Name == "dereferenceable" || a.Name == "dereferenceable_or_null":
+			p.size = max(p.size, a.Uint())
+		case (a.Name == "byval" || a.Name == "sret") && a.Type != nil && a.Type.IsSized():
+			p.size = max(p.size, c.layout.Size(a.Type))
+		}
+	}
+	return p
+}
+
+func (c *Chooser) study(f *ir.Func) {
+	used := make([]bool, f.NumValues())
+	for v := range f.Instrs() {
+		if v.Op() == ir.OpLoad && !v.Type().IsAggregate() && !slices.Contains(c.loaded, v.Type().Scalar()) {
+			c.loaded = append(c.loaded, v.Type().Scalar())
+		}
+		// The interpreter does not check scoped alias metadata, so no input may break it.
+		c.mayAlias = c.mayAlias && v.Attachments().Get("noalias").Kind() == ir.MetaNull
+		for _, arg := range v.Args() {
+			if arg.IsLocal() {
+				used[arg.ID()] = true
+			} else {
+				c.note(arg)
+			}
+		}
+	}
+	for i, v := range f.Params()[:min(len(c.params), len(f.Params()))] {
+		c.params[i].used = c.params[i].used || used[v.ID()] || len(f.CallAttrs().Param(i)) > 0
+	}
+}
+
+// Inputs yields at most n inputs. If there are no more than that, they are all
+// of them, and it reports so.
+func (c *Chooser) Inputs(n int) (inputs iter.Seq[interp.Input], exhaustive bool) {
+	if total := c.space(n); total <= n && len(c.loaded) == 0 {
+		return func(yield func(interp.Input) bool) {
+			for i := 0; i < total && yield(c.numbered(i)); {
+				i++
+			}
+		}, true
+	}
+	return func(yield func(interp.Input) bool) {
+		for i := 0; i < n && yield(c.next()); {
+			i++
+		}
+	}, false
+}
+
+// space returns how many inputs there are, or more than limit.
+func (c *Chooser) space(limit int) int {
+	total := 1
+	for _, p := range c.params {
+		for _, leaf := range p.leaves {
+			if !p.used {
+				break
+			}
+			if leaf.IsPointer() || leaf.Bits() > 24 || total > limit {
+				return limit + 1
+			}
+			total *= 1<<leaf.Bits() + int(c.style)
+		}
+	}
+	return total
+}
+
+var beyondNumbers = [...]interp.LaneKind{interp.Poison, interp.Undef}
+
+func (c *Chooser) numbered(i int) (input interp.Input) {
+	for _, p := range c.params {
+		if !p.used {
+			continue
+		}
+		lanes := make([]interp.Lane, len(p.leaves))
+		for k, leaf := range p.leaves {
+			numbers := 1 << leaf.Bits()
+			digit := i % (numbers + int(c.style))
+			if i /= numbers + int(c.style); digit < numbers {
+				lanes[k].Bits = uint64(digit)
+			} else {
+				lanes[k].Kind = beyondNumbers[digit-numbers]
+			}
+		}
+		input.Args = append(input.Args, interp.Arg{Name: p.name, Lanes: lanes})
+	}
+	return input
+}
+
+func (c *Chooser) next() interp.Input {
+	c.startInput()
+	input := interp.Input{Args: make([]interp.Arg, len(c.params))}
+	if c.style > Tame {
+		input.World = uint64(c.IntN(16))
+	}
+	var shareable []interp.Lane
+	hostile := c.style > Tame && c.oneIn(4)
+	for i, p := range c.params {
+		lanes := make([]interp.Lane, len(p.leaves))
+		for k, leaf := range p.leaves {
+			switch {
+			case hostile && c.oneIn(2+len(p.leaves)):
+				lanes[k].Kind = beyondNumbers[c.IntN(int(c.style))]
+			case leaf.IsPointer():
+				lanes[k] = c.pointer(&input, p, &shareable)
+			default:
+				lanes[k] = c.number(leaf)
+			}
+		}
+		input.Args[i] = interp.Arg{Name: p.name, Lanes: lanes}
+	}
+	for i := range input.Buffers {
+		c.fill(&input, i)
+	}
+	return input
+}
+
+const usualSize, usualLead = 256, 64
+
+func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane) interp.Lane {
+	bold := c.style > Tame
+	if bold && c.oneIn(12) || len(input.Buffers) == interp.MaxBuffers {
+		return interp.Lane{}
+	}
+	if len(*shareable) > 0 && !p.noAlias && c.mayAlias && c.oneIn(4) {
+		lane := pick(c.Rand, *shareable)
+		if bold && c.oneIn(2) {
+			lane.Bits += pick(c.Rand, []uint64{1, 2, 4, 8, 16}) * p.align
+		}
+		if bold || uint64(len(input.Buffers[lane.Buffer].Data)) >= p.size && uint64(input.Buffers[lane.Buffer].Skew)%p.align == 0 {
+			return lane
+		}
+	}
+	lane, size, skew := interp.Lane{Kind: interp.Pointer, Buffer: len(input.Buffers)}, p.size, p.align
+	switch {
+	case !bold && size > 0:
+	case !bold || c.oneIn(2):
+		size, skew, lane.Bits = max(size, usualSize)+usualLead, 0, usualLead
+	default:
+		size = max(size, pick(c.Rand, []uint64{0, 1, 2, 4, 8, 16, 32, 4096}))
+		skew = pick(c.Rand, []uint64{0, 0, 0, 1, 2, 4, 8, 16, 28}) * p.align
+	}
+	input.Buffers = append(input.Buffers, interp.Buffer{Data: make([]byte, min(size, interp.MaxBufferSize)), Skew: int(skew % interp.MaxSkew)})
+	if !p.noAlias {
+		*shareable = append(*shareable, lane)
+	}
+	return lane
+}
+
+var plainElements = []*ir.Type{ir.I8, ir.I32, ir.I64}
+
+// fill repeats a short run of elements, of a type that the code loads.
+func (c *Chooser) fill(input *interp.Input, i int) {
+	const longestRun = 256
+	buffer, t := &input.Buffers[i], pick(c.Rand, plainElements)
+	if len(c.loaded) > 0 && !c.oneIn(8) {
+		t = pick(c.Rand, c.loaded)
+	}
+	size := int(min(c.layout.Size(t), 8))
+	for at := 0; at < len(buffer.Data); at += size {
+		if at >= longestRun {
+			at += copy(buffer.Data[at:], buffer.Data[:at]) - size
+			continue
+		}
+		bits := c.number(t).Bits
+		if t.IsPointer() {
+			to := c.IntN(len(input.Buffers))
+			bits = interp.BufferAddress(to) + uint64(input.Buffers[to].Skew+16*c.IntN(4))
+		}
+		var bytes [8]byte
+		if binary.LittleEndian.PutUint64(bytes[:], bits); c.layout.BigEndian() {
+			slices.Reverse(bytes[:size])
+		}
+		copy(buffer.Data[at:], bytes[:size])
+	}
+	if c.style == Wild && len(buffer.Data) > 0 && c.oneIn(8) {
+		buffer.Poison = []int{(usualLead + c.IntN(8)) % len(buffer.Data)}
+	}
+}
+
+func pick[T any](r *rand.Rand, list []T) T { return list[r.IntN(len(list))] }

@@ -1,0 +1,110 @@
+package oracle
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+)
+
+// Profile says how programs for a target must be written.
+type Profile struct {
+	Dialect ir.Dialect
+	Triple  string
+	Layout  *ir.Layout // nil to state none
+}
+
+// Profile returns how programs for the target must be written.
+func (t *Target) Profile() Profile { return t.profile }
+
+// Without a triple, opt's vectorisers and other passes that ask for costs stay idle.
+const (
+	usualTriple = "x86_64-unknown-linux-gnu"
+	usualLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+	trivial     = "define void @f() {\n  ret void\n}\n"
+)
+
+var version = regexp.MustCompile(`LLVM version (\d+)`)
+
+func (t *Target) probe(ctx context.Context) (err error) {
+	t.profile.Dialect = ir.NewestDialect
+	switch t.tool {
+	case embeddedOpt:
+		t.profile.Layout, err = ir.ParseLayout(usualLayout)
+		return err
+	case "filter":
+		return t.probeFilter(ctx)
+	}
+	about, err := Command{Args: []string{t.args[0], "--version"}}.Output(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if m := version.FindSubmatch(about); m != nil {
+		release, _ := strconv.Atoi(string(m[1]))
+		t.profile.Dialect = min(ir.Dialect(release), ir.NewestDialect)
+	}
+	t.setArgs(t.args)
+	if t.tool == "opt" {
+		return t.probeOpt(ctx)
+	}
+	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
+		t.profile.Layout, _ = ir.ParseLayout("e-p5:32:32-A5") // llc replaces it, but allocas must agree
+	}
+	_, err = t.command.Output(ctx, []byte(trivial))
+	return err
+}
+
+// probeOpt asks which triple and layout the options lead to.
+func (t *Target) probeOpt(ctx context.Context) error {
+	output, err := t.command.Output(ctx, fmt.Appendf(nil, "target triple = %q\n%s", usualTriple, trivial))
+	if err != nil { // the build may lack that target
+		if output, err = t.command.Output(ctx, []byte(trivial)); err != nil {
+			return err
+		}
+	}
+	m, err := text.Source{Name: "the output of " + t.spec, Text: string(output)}.Parse()
+	if err != nil {
+		return err
+	}
+	t.profile.Triple, t.profile.Layout = m.Header().Triple, m.Header().Layout
+	if t.profile.Layout == nil && t.profile.Triple == usualTriple {
+		t.profile.Layout, err = ir.ParseLayout(usualLayout)
+	}
+	return err
+}
+
+// samples are programs that no earlier dialect reads, the newest first.
+var samples = []struct {
+	dialect ir.Dialect
+	body    string
+}{
+	{22, "%p = alloca i8\n%r = ptrtoaddr ptr %p to i64"},
+	{20, "%r = icmp samesign ult i8 %x, 1"},
+	{19, "%r = trunc nuw i8 %x to i1"},
+	{18, "%r = or disjoint i8 %x, 1"},
+	{15, "%p = alloca i8\nstore i8 %x, ptr %p"},
+	{ir.OldestDialect, ""},
+}
+
+func (t *Target) probeFilter(ctx context.Context) (err error) {
+	for _, sample := range samples {
+		var output []byte
+		output, err = t.command.Output(ctx, fmt.Appendf(nil, "define void @f(i8 %%x) {\n%s\nret void\n}\n", sample.body))
+		if err != nil {
+			continue
+		}
+		m, v := t.readOutput(output)
+		if m != nil && m.Func("f") != nil {
+			t.profile.Dialect = sample.dialect
+			t.profile.Layout, err = ir.ParseLayout(usualLayout)
+			return err
+		}
+		err = fmt.Errorf("%s must read IR on stdin and write its functions as IR text on stdout. %s", t.spec, v.Title)
+	}
+	return err
+}
