@@ -1,0 +1,199 @@
+// Package gen generates programs that end, and whose results can be compared.
+//
+// Programs are safe by construction: divisors, shifts and indices are bounded
+// where they are used, loops are counted, memory is initialised, and no value in
+// scope is poison. The exception is poison flags, which are set at a guess; the
+// caller runs the program on its inputs and drops those that do not hold.
+package gen
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// Config says what to generate.
+type Config struct {
+	Dialect ir.Dialect
+	Triple  string
+	Layout  *ir.Layout
+	Prefix  string // of every symbol's name
+	Size    int    // about how many instructions; zero to choose
+}
+
+// Program is a generated module.
+type Program struct {
+	Module *ir.Module
+	Entry  *ir.Func
+	// Guarded holds the instructions that are meant to give poison now and
+	// then, where it does no harm.
+	Guarded map[*ir.Value]bool
+	// Terse says to drop the entry's attributes once they have described its inputs.
+	Terse bool
+}
+
+// generator holds what a whole program shares.
+type generator struct {
+	*Choices
+	config  Config
+	module  *ir.Module
+	layout  *ir.Layout
+	guarded map[*ir.Value]bool
+	palette
+	menu      []statement // each as often as it is likely
+	flagOdds  int         // one in how many instructions get poison flags; zero for none
+	globals   []region
+	helpers   []helper
+	nextIndex int
+}
+
+// builder holds the state of one function.
+type builder struct {
+	*generator
+	fn      *ir.Func
+	block   *ir.Block
+	values  []*ir.Value // in scope
+	used    map[*ir.Value]bool
+	most    map[*ir.Value]int // for small integers with a known upper bound
+	regions []region          // in scope
+	out     *ir.Value         // where results are stored; nil in a helper
+	outSize uint64
+	budget  int
+	depth   int
+	repeats int // how often the current block may run in one call
+	work    int // the instructions that one call may run
+}
+
+// Generate makes a program.
+func Generate(choices *Choices, config Config) Program {
+	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}}
+	g.module.SetHeader(ir.Header{Triple: config.Triple, Layout: config.Layout, TypedPointers: config.Dialect.TypedPointers()})
+	g.layout = g.module.Layout()
+	size := g.between(8, oneOf(choices, 24, 60, 150))
+	if config.Size > 0 {
+		size = config.Size
+	}
+	g.choosePalette()
+	g.chooseMenu()
+	g.flagOdds = oneOf(choices, 0, 1, 2, 4)
+	for range g.below(3) * g.below(2) {
+		g.addGlobal()
+	}
+	for range min(g.below(4)*g.below(2), size/12) {
+		helperSize := g.between(2, size/4)
+		g.addHelper(helperSize)
+		size -= helperSize
+	}
+	return Program{Module: g.module, Entry: g.entry(size), Guarded: g.guarded, Terse: g.oneIn(2)}
+}
+
+func (g *generator) newName(kind string) string {
+	g.nextIndex++
+	return fmt.Sprint(g.config.Prefix, kind, g.nextIndex)
+}
+
+func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, size int) *builder {
+	t := ir.FuncType(result, params, false)
+	fn := ir.NewFunc(ir.GlobalRef(name, g.module.PointerTo(t, g.layout.ProgramSpace())), t)
+	b := &builder{
+		generator: g, fn: fn, block: fn.AddBlock(""), used: map[*ir.Value]bool{}, most: map[*ir.Value]int{},
+		budget: size, repeats: 1,
+	}
+	for i, param := range fn.Params() {
+		if param.SetName("a" + strconv.Itoa(i)); !param.Type().IsPointer() {
+			b.values = append(b.values, param)
+		}
+	}
+	for _, r := range g.globals {
+		r.pointer = b.erased(r.pointer)
+		b.regions = append(b.regions, r)
+	}
+	return b
+}
+
+// finish returns a digest of what nothing has used.
+func (b *builder) finish() {
+	result := b.gather(0, []*ir.Type{b.fn.Result()})
+	b.emit(ir.NewValue(ir.OpRet, ir.Void, result...))
+	b.module.PutFunc(b.fn)
+}
+
+func (g *generator) valueTypes(n int) (types []*ir.Type) {
+	for range n {
+		types = append(types, g.anyType())
+	}
+	return types
+}
+
+func (g *generator) entry(size int) *ir.Func {
+	buffers := make([]*ir.Type, g.below(3))
+	for i := range buffers {
+		buffers[i] = g.rawType()
+	}
+	params := slices.Concat(slices.Repeat([]*ir.Type{g.bytePointer(0)}, 1+len(buffers)), g.valueTypes(g.between(1, 5)))
+	b := g.newBuilder(g.config.Prefix+"f", g.anyType(), params, size)
+	b.out = b.fn.Params()[0]
+	attrs := make([]ir.Attrs, 1+len(buffers))
+	for i, t := range buffers {
+		r := region{pointer: b.fn.Params()[i+1], typ: t, align: oneOf[uint64](g.Choices, g.layout.Align(t), 16), raw: true, seen: true}
+		if attrs[i+1] = describeBuffer(g.layout.Size(t), r.align); g.oneIn(2) {
+			attrs[i+1] = append(attrs[i+1], ir.Attr{Name: "noalias"})
+		}
+		b.regions = append(b.regions, r)
+	}
+	b.statements(size)
+	for _, r := range b.regions {
+		if !r.readOnly && !r.seen {
+			b.load(r)
+		}
+	}
+	b.finish()
+	attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
+	b.fn.SetCallAttrs(ir.CallAttrs{Params: attrs})
+	return b.fn
+}
+
+func describeBuffer(size, align uint64) ir.Attrs {
+	return ir.Attrs{
+		{Name: "align", Form: ir.AttrNumber, Value: strconv.FormatUint(align, 10)},
+		{Name: "dereferenceable", Form: ir.AttrParens, Value: strconv.FormatUint(size, 10)},
+	}
+}
+
+// emit adds an instruction that later statements do not see.
+func (b *builder) emit(v *ir.Value) *ir.Value {
+	for _, arg := range v.Args() {
+		if arg.IsLocal() {
+			b.used[arg] = true
+		}
+	}
+	b.budget--
+	b.work += b.repeats
+	return b.block.Append(v)
+}
+
+// offer puts a value in scope.
+func (b *builder) offer(v *ir.Value) *ir.Value {
+	if v.IsLocal() {
+		b.values = append(b.values, v)
+	}
+	return v
+}
+
+func (b *builder) intrinsic(name string, overload, result *ir.Type, args ...*ir.Value) *ir.Value {
+	return b.emit(b.module.CallIntrinsic(name, []*ir.Type{overload}, result, args...))
+}
+
+// hopeful gives v some of the poison flags that it can carry.
+func (b *builder) hopeful(v *ir.Value) *ir.Value {
+	if b.flagOdds > 0 && b.oneIn(b.flagOdds) {
+		wanted := ir.Flags(b.below(256)) // the flags of integers and pointers are the lowest
+		if b.oneIn(4) {
+			wanted |= oneOf(b.Choices, ir.NNaN, ir.NInf, ir.NNaN|ir.NInf)
+		}
+		v.SetFlags(v.Flags() | wanted&b.config.Dialect.Flags(v.Op()))
+	}
+	return v
+}

@@ -1,0 +1,207 @@
+package gen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+func (g *generator) memoryType() (t *ir.Type, raw bool) {
+	switch g.below(3) {
+	case 0:
+		return g.rawType(), true
+	case 1:
+		return storable(g.anyType()), false
+	}
+	return g.aggregateType(2), false
+}
+
+func (g *generator) alignFor(t *ir.Type) uint64 {
+	return max(g.layout.Align(t), oneOf[uint64](g.Choices, 1, 1, 16))
+}
+
+func (g *generator) addGlobal() {
+	t, raw := g.memoryType()
+	r := region{typ: t, align: g.alignFor(t), raw: raw, readOnly: g.oneIn(3), seen: g.oneIn(2)}
+	r.pointer = ir.GlobalRef(g.newName("g"), g.module.PointerTo(t, g.layout.GlobalSpace()))
+	kind := ir.GlobalVariable
+	if r.readOnly {
+		kind = ir.GlobalConstant
+	}
+	global := ir.NewGlobal(kind, r.pointer, t, g.constant(t))
+	if global.SetOptions(alignAttr(r.align)); !r.seen {
+		global.SetLinkage("internal")
+	}
+	g.module.PutGlobal(global)
+	g.globals = append(g.globals, r)
+}
+
+func alignAttr(align uint64) ir.Attrs {
+	return ir.Attrs{{Name: "align", Form: ir.AttrNumber, Value: strconv.FormatUint(align, 10)}}
+}
+
+func (b *builder) newAlloca() { b.alloca(b.memoryType()) }
+
+// alloca reserves memory in the entry block, and initialises it here.
+func (b *builder) alloca(t *ir.Type, raw bool) region {
+	r := region{typ: t, align: b.alignFor(t), raw: raw}
+	v := ir.Alloca(t, b.module.PointerTo(t, b.layout.AllocaSpace()), r.align)
+	b.fn.Entry().Insert(0, v)
+	r.pointer = b.erased(v)
+	switch size := b.layout.Size(t); {
+	case !t.IsAggregate():
+		b.storeTo(r, b.operand(t))
+	case raw && size <= 64 && b.oneIn(2):
+		b.storeTo(r, b.operand(ir.VectorType(t.Len(), t.Elem())))
+	case b.oneIn(2):
+		b.memset(r, ir.ConstInt(ir.I64, int64(size)))
+	default:
+		b.storeTo(r, b.constant(t))
+	}
+	b.regions = append(b.regions, r)
+	return r
+}
+
+func (b *builder) accessAlign(r region) uint64 {
+	return oneOf(b.Choices, min(r.align, b.layout.Align(r.typ)), r.align, r.align, 1)
+}
+
+// leaf returns a part of r that one load or store can access.
+func (b *builder) leaf(r region) region {
+	if t := storable(b.anyType()); r.raw && b.oneIn(2) && b.layout.StoreSize(t) <= b.layout.Size(r.typ) {
+		return b.window(r, t)
+	}
+	return b.member(r, 3)
+}
+
+func (b *builder) loadFrom(r region) *ir.Value {
+	return b.emit(ir.Load(r.typ, b.typed(r.pointer, r.typ), b.accessAlign(r)))
+}
+
+func (b *builder) storeTo(r region, v *ir.Value) {
+	if r.raw {
+		v = b.definite(v)
+	}
+	b.emit(ir.Store(v, b.typed(r.pointer, v.Type()), b.accessAlign(r)))
+}
+
+func (b *builder) load(r region) {
+	if r.typ.IsAggregate() && b.layout.Size(r.typ) <= 64 && b.oneIn(8) {
+		b.offerMembers(b.loadFrom(r))
+		return
+	}
+	b.offer(b.loadFrom(b.leaf(r)))
+}
+
+func (b *builder) loadSome() { b.load(b.anyRegion(false)) }
+
+func (b *builder) storeSome() {
+	r := b.anyRegion(true)
+	if r.typ.IsAggregate() && !r.raw && b.oneIn(8) {
+		b.storeTo(r, b.aggregateOf(r.typ))
+		return
+	}
+	part := b.leaf(r)
+	b.storeTo(part, b.operand(part.typ))
+	if b.oneIn(3) { // so that later statements come back to the same place
+		if part.raw {
+			part.typ = ir.ArrayType(uint64(max(part.typ.Len(), 1)), part.typ.Scalar())
+		}
+		b.regions = append(b.regions, part)
+	}
+}
+
+// aligned states the alignment of a call's pointer arguments; zero states none.
+func (b *builder) aligned(call *ir.Value, aligns ...uint64) *ir.Value {
+	params := make([]ir.Attrs, len(aligns))
+	for i, align := range aligns {
+		if align > 0 {
+			params[i] = alignAttr(align)
+		}
+	}
+	call.SetCallAttrs(ir.CallAttrs{Params: params})
+	return b.emit(call)
+}
+
+func (b *builder) memset(r region, length *ir.Value) {
+	overloads := []*ir.Type{r.pointer.Type(), length.Type()}
+	b.aligned(b.module.CallIntrinsic("memset", overloads, ir.Void, r.pointer, b.operand(ir.I8), length, ir.Zero(ir.I1)), r.align)
+}
+
+func (b *builder) fillOrCopy() {
+	to := b.anyRegion(true)
+	var from region
+	var length *ir.Value
+	if size := int(b.layout.Size(to.typ)); to.raw {
+		size = b.between(1, size)
+		bytes := ir.ArrayType(uint64(size), ir.I8)
+		to, from, length = b.window(to, bytes), b.window(b.rawRegion(uint64(size), false), bytes), ir.ConstInt(ir.I64, int64(size))
+		if b.oneIn(4) {
+			length = b.bounded(ir.I64, size+1)
+		}
+	} else {
+		to = b.member(to, b.below(2))
+		alike := func(r region) bool { return r.typ == to.typ && r.pointer != to.pointer }
+		from, length = b.someRegion(alike, func() *ir.Type { return to.typ }, false), ir.ConstInt(ir.I64, int64(b.layout.Size(to.typ)))
+	}
+	if b.oneIn(3) {
+		b.memset(to, length)
+		return
+	}
+	name := "memmove"
+	if apart(to.pointer, from.pointer) {
+		name = "memcpy"
+	}
+	overloads := []*ir.Type{to.pointer.Type(), from.pointer.Type(), ir.I64}
+	b.aligned(b.module.CallIntrinsic(name, overloads, ir.Void, to.pointer, from.pointer, length, ir.Zero(ir.I1)), to.align, from.align)
+}
+
+// apart reports whether two pointers are sure to be in different objects.
+func apart(x, y *ir.Value) bool {
+	x, y = objectOf(x), objectOf(y)
+	return x != y && x.Op() != ir.OpSelect && y.Op() != ir.OpSelect && (x.Op() == ir.OpAlloca || y.Op() == ir.OpAlloca)
+}
+
+func objectOf(pointer *ir.Value) *ir.Value {
+	for pointer.Op() == ir.OpGEP || pointer.Op() == ir.OpBitCast {
+		pointer = pointer.Arg(0)
+	}
+	return pointer
+}
+
+// maskedCall spells the alignment as the dialect does. It belongs to args[at].
+func (b *builder) maskedCall(name string, t, result *ir.Type, at int, align uint64, args ...*ir.Value) *ir.Value {
+	args[at] = b.typed(args[at], t)
+	overloads := []*ir.Type{t, args[at].Type()}
+	if b.config.Dialect.AlignsMaskedByOperand() {
+		return b.emit(b.module.CallIntrinsic(name, overloads, result, slices.Insert(args, at+1, ir.ConstInt(ir.I32, int64(align)))...))
+	}
+	return b.aligned(b.module.CallIntrinsic(name, overloads, result, args...), append(make([]uint64, at), align)...)
+}
+
+func (b *builder) maskedAccess() {
+	t, stores := storable(b.vectorType()), b.oneIn(3)
+	r := b.window(b.rawRegion(b.layout.StoreSize(t), stores), t)
+	mask := b.constant(t.WithScalar(ir.I1))
+	if !b.oneIn(4) {
+		mask = b.condition(t)
+	}
+	if stores {
+		b.maskedCall("masked.store", t, ir.Void, 1, r.align, b.definite(b.operand(t)), r.pointer, mask)
+		return
+	}
+	loaded := b.maskedCall("masked.load", t, t, 0, r.align, r.pointer, mask, oneOf(b.Choices, ir.Zero(t), b.operand(t)))
+	if b.oneIn(2) { // as vectorisers write it
+		arms := []*ir.Value{loaded, oneOf(b.Choices, ir.Zero(t), b.operand(t))}
+		if b.oneIn(2) {
+			slices.Reverse(arms)
+		}
+		cond := oneOf(b.Choices, mask, b.condition(oneOf(b.Choices, t, ir.I1)))
+		if b.oneIn(4) {
+			cond = b.binaryInt(ir.OpXor, mask, -1)
+		}
+		loaded = b.emit(ir.Select(cond, arms[0], arms[1]))
+	}
+	b.offer(loaded)
+}
