@@ -73,6 +73,11 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 			}
 		}
 	}
+	// These carry a wrong value to where it is seen, in many ways for one bug.
+	carriers := []string{"alloca", "load", "store", "br", "phi", "call"}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(left)), func(op string) bool { return !slices.Contains(carriers, op) }) {
+		maps.DeleteFunc(left, func(op string, _ bool) bool { return slices.Contains(carriers, op) })
+	}
 	operations := strings.Join(slices.Sorted(maps.Keys(left)), ", ")
 	v.Title, v.Signature = oneLine(v.Title+" from "+cmp.Or(operations, "ret")), v.Signature+"|"+operations
 	return v

@@ -19,8 +19,8 @@ import (
 	"github.com/irsift/irsift/oracle/internal/crash"
 )
 
-// defaultTimeout is for one run of a tool.
-const defaultTimeout = 30 * time.Second
+// DefaultTimeout is for one run of a tool.
+const DefaultTimeout = 30 * time.Second
 
 // placeholder stands for the file in a command.
 const placeholder = "{}"
@@ -100,7 +100,7 @@ func JoinCommand(args []string) string {
 func (c Command) String() string { return JoinCommand(c.Args) }
 
 func (c Command) run(ctx context.Context, module []byte, keepStdout bool) (child.Exit, error) {
-	spec := child.Spec{Args: slices.Clone(c.Args), Stdin: module, Timeout: cmp.Or(c.Timeout, defaultTimeout), DiscardStdout: !keepStdout}
+	spec := child.Spec{Args: slices.Clone(c.Args), Stdin: module, Timeout: cmp.Or(c.Timeout, DefaultTimeout), DiscardStdout: !keepStdout}
 	byName := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, placeholder) })
 	if !byName && !c.confined {
 		return child.Run(ctx, spec)
@@ -131,14 +131,14 @@ func (c Command) run(ctx context.Context, module []byte, keepStdout bool) (child
 // The error is for a command that could not run.
 func (c Command) Judge(ctx context.Context, module []byte) (Verdict, error) {
 	exit, err := c.run(ctx, module, false)
-	return judgeExit(baseTool(c.Args[0]), exit), err
+	return judgeExit(c.Tool(), exit), err
 }
 
 // Output runs the command, and returns its stdout or else what went wrong.
 func (c Command) Output(ctx context.Context, module []byte) ([]byte, error) {
 	exit, err := c.run(ctx, module, true)
 	if err == nil && !exit.OK() {
-		err = fmt.Errorf("%s fails: %s", c, cmp.Or(firstLines(exit.Stderr), judgeExit(baseTool(c.Args[0]), exit).Title))
+		err = fmt.Errorf("%s fails: %s", c, cmp.Or(firstLines(exit.Stderr), judgeExit(c.Tool(), exit).Title))
 	}
 	return exit.Stdout, err
 }
@@ -170,3 +170,7 @@ func judgeExit(tool string, exit child.Exit) (v Verdict) {
 	v.Detail = plainText(string(exit.Stderr[max(0, len(exit.Stderr)-longestDetail):]))
 	return v
 }
+
+// Tool returns "opt", "llc" or "lli" for a program whose name starts so, and
+// otherwise the program's base name.
+func (c Command) Tool() string { return baseTool(c.Args[0]) }

@@ -123,6 +123,8 @@ type Execution struct {
 	Stdout   []byte
 	// Result is the returned value, or how else the run ended.
 	Result string
+	// Changed shows the buffers of the input that the run changed.
+	Changed []string
 	// At is the instruction that ended a run which did not finish.
 	At *ir.Value
 	// Finished says that the run returned or called exit, with Status.
@@ -145,7 +147,7 @@ func (c *Case) Run(steps int64) iter.Seq[Execution] {
 				o := p.Run(t.f, input, interp.Options{Steps: cmp.Or(steps, c.stepLimit(t.f))})
 				if !yield(Execution{
 					Function: t.f.Name(), Input: formatInput(input), Stdout: o.Stdout, Result: o.Result(), At: o.At,
-					Finished: o.Finished(), Status: o.Status, Undefined: o.End == interp.Undefined,
+					Finished: o.Finished(), Status: o.Status, Undefined: o.End == interp.Undefined, Changed: o.ChangedBuffers(input),
 				}) {
 					return
 				}

@@ -75,11 +75,28 @@ func (o *Outcome) Constant(v *ir.Value) *ir.Value {
 		case c.isPoison():
 			return ir.Poison(t)
 		case t.IsPointer() && c != cell{}:
-			return nil
+			return o.machine.globalPointer(c, t)
 		case t.IsPointer():
 			return ir.Zero(t)
 		}
 		return ir.ConstBig(t, c.value().big())
 	}
 	return build(v.Type())
+}
+
+// globalPointer returns a pointer into a global as a constant, or nil.
+func (m *machine) globalPointer(c cell, t *ir.Type) *ir.Value {
+	if c.origin == 0 || int(c.origin) >= len(m.symbols) || m.symbols[c.origin].Ref().Type() != t {
+		return nil
+	}
+	s := m.symbols[c.origin]
+	if c.bits == s.base {
+		return s.Ref()
+	}
+	if t.Elem() != nil {
+		return nil
+	}
+	gep := ir.NewConst(ir.OpGEP, t, s.Ref(), ir.ConstBits(ir.I64, c.bits-s.base))
+	gep.SetElemType(ir.I8)
+	return gep
 }

@@ -75,3 +75,13 @@ func (m *machine) showPointer(c cell) string {
 	}
 	return fmt.Sprintf("%s%+d", name, int64(c.bits-o.base))
 }
+
+// ChangedBuffers describes the input's buffers that the run changed.
+func (o *Outcome) ChangedBuffers(input Input) (lines []string) {
+	for i, id := range o.machine.buffers {
+		if buffer := o.machine.object(id); !slices.Equal(buffer.data, input.Buffers[i].Data) {
+			lines = append(lines, fmt.Sprintf("&%d = %s", i, o.machine.showBytes(buffer, 0, buffer.size)))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,202 @@
+package reduce
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle"
+)
+
+// failure is one pinned failure of a subject, being reduced.
+type failure struct {
+	subject
+	pinned  oracle.Verdict
+	best    Candidate
+	options Options
+	runs    int
+	flaky   bool
+	// guard, if set, must accept a candidate before it is judged.
+	guard func(Candidate) bool
+
+	mu     sync.Mutex
+	others map[string]other // by signature
+}
+
+// other is a different failure that was met on the way.
+type other struct {
+	title string
+	text  []byte
+}
+
+func newFailure(s subject, v oracle.Verdict, c Candidate, options Options) *failure {
+	if v.Case != nil {
+		c.Case = v.Case
+	}
+	options.executed, options.suspect = options.executed || v.Kind == oracle.Miscompile, v.Function
+	if c.Case != nil && c.Case.Module.Func(v.Function) == nil { // a pass may have split it off another
+		options.suspect = v.Function[:max(0, strings.LastIndexByte(v.Function, '.'))]
+	}
+	return &failure{subject: s, pinned: v, best: c, options: options, others: map[string]other{}}
+}
+
+func candidateOf(c *oracle.Case) Candidate { return Candidate{c, text.Append(nil, c.Module)} }
+
+// file returns a candidate with a header that replays it.
+func file(s subject, c Candidate) []byte {
+	if c.Case == nil {
+		return c.Text
+	}
+	return s.sign(c.Case).Text()
+}
+
+func (f *failure) shownBy(ctx context.Context, s subject, c Candidate) (bool, error) {
+	if f.guard != nil && !f.guard(c) {
+		return false, nil
+	}
+	v, err := s.judge(ctx, c)
+	same := v.Shows(f.pinned)
+	if !same && v.IsFinding() && v.Kind != oracle.Hang && v.Signature != f.pinned.Signature && (v.Kind != oracle.Miscompile || f.pinned.Kind != v.Kind) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if v.Case != nil {
+			c.Case = v.Case
+		}
+		if met, old := (other{v.Title, file(s, c)}), f.others[v.Signature]; old.text == nil || len(met.text) < len(old.text) {
+			f.others[v.Signature] = met
+		}
+	}
+	return same, err
+}
+
+// try tests a change of command or of case outside the search, and keeps it if it holds.
+func (f *failure) try(ctx context.Context, step string, s subject, c Candidate) (bool, error) {
+	f.runs++
+	same, err := f.shownBy(ctx, s, c)
+	if same {
+		f.subject, f.best = s, c
+	}
+	if err == nil && f.options.Progress != nil {
+		err = f.options.Progress(Progress{Step: step, Runs: f.runs, Best: f.best, Improved: same, Flaky: f.flaky})
+	}
+	return same, err
+}
+
+// shrinkWith reduces the case, as judged by s.
+func (f *failure) shrinkWith(ctx context.Context, s subject) error {
+	options, before := f.options, f.runs
+	if options.Progress != nil {
+		options.Progress = func(p Progress) error {
+			p.Runs += before
+			return f.options.Progress(p)
+		}
+	}
+	result, err := reduceCandidate(ctx, f.best, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return f.shownBy(ctx, s, c) }), options)
+	f.best, f.runs, f.flaky = result.Best, before+result.Runs, result.Flaky
+	return err
+}
+
+func reduceCandidate(ctx context.Context, c Candidate, test Test, options Options) (Progress, error) {
+	if c.Case == nil {
+		return byLines(ctx, string(c.Text), test, options)
+	}
+	return Case(ctx, c.Case, test, options)
+}
+
+// firstPatience is how long a candidate must run, at first, to count as a hang.
+const firstPatience = 500 * time.Millisecond
+
+// shrink reduces the case. A hang is reduced with a short timeout, and the result
+// is confirmed with the full one; if it was only slow, the timeout grows.
+func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
+	if f.pinned.Kind != oracle.Hang {
+		return f.shrinkWith(ctx, f.subject)
+	}
+	f.options.recheck = false
+	for start, patience := f.best, firstPatience; patience < timeout; patience *= 4 {
+		if err := f.shrinkWith(ctx, f.withTimeout(patience)); err != nil {
+			return err
+		}
+		reduced := f.best
+		f.best = start
+		if confirmed, err := f.try(ctx, "confirm", f.subject, reduced); confirmed || err != nil {
+			return err
+		}
+	}
+	return f.shrinkWith(ctx, f.subject)
+}
+
+// reduce reduces the case, and its command if it may.
+func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand bool) error {
+	// command runs a step on the command, where a hang need not run its full time.
+	command := func(step func(context.Context) error) error {
+		if keepCommand || f.args() == nil || f.best.Case == nil || f.flaky {
+			return nil
+		}
+		if f.pinned.Kind == oracle.Hang {
+			f.subject = f.withTimeout(min(4*firstPatience, timeout))
+		}
+		err := step(ctx)
+		f.subject = f.withTimeout(timeout)
+		return err
+	}
+	// Miscompiles all look alike, so only the guilty pass must be left to show one.
+	if f.pinned.Kind == oracle.Miscompile {
+		if err := command(f.reducePipeline); err != nil {
+			return err
+		}
+	}
+	if err := f.shrink(ctx, timeout); err != nil {
+		return err
+	}
+	shrunk := f.best.Case
+	err := command(f.reducePipeline)
+	if err == nil && f.best.Case != shrunk {
+		err = f.shrink(ctx, timeout)
+	}
+	if err == nil {
+		err = command(f.reduceOptions)
+	}
+	if err == nil && f.best.Case != nil && f.best.Case.Entry != "" {
+		_, err = f.try(ctx, "inputs", f.subject, Candidate{f.best.Case.Trimmed(), f.best.Text})
+	}
+	return err
+}
+
+// Finding reduces a verdict's case and its target's options, and returns the
+// verdict on the result. With an error, as when ctx ends, that is the best so far.
+func Finding(ctx context.Context, target *oracle.Target, v oracle.Verdict, options Options) (oracle.Verdict, error) {
+	options.Thorough = options.Thorough || !target.Batches()
+	f := newFailure(targetSubject{target}, v, candidateOf(v.Case), options)
+	err := f.reduce(ctx, oracle.DefaultTimeout, false)
+	return f.verdict(ctx), err
+}
+
+// verdict explains the best case. That takes a few runs, even after ctx has ended.
+func (f *failure) verdict(ctx context.Context) oracle.Verdict {
+	v := f.pinned
+	if f.best.Case != nil {
+		v.Case = f.sign(f.best.Case)
+	}
+	if v.Kind == oracle.Hang {
+		return v
+	}
+	const grace = 5 * time.Second
+	if ctx.Err() != nil {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer cancel()
+	}
+	again, _ := f.judge(ctx, f.best)
+	t, isTarget := f.subject.(targetSubject)
+	switch {
+	case !again.Shows(f.pinned):
+		return v
+	case isTarget:
+		return t.Explain(ctx, again)
+	}
+	again.Case = v.Case
+	return again
+}

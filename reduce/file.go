@@ -1,0 +1,274 @@
+package reduce
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/irsift/irsift/oracle"
+)
+
+// FileOptions say how a file fails, and what to do with the result. With no
+// Script, Command or Target, [File] finds out for itself.
+type FileOptions struct {
+	Options
+	// Script is a test as llvm-reduce takes it: it is given the file after
+	// these words, and succeeds if the file is interesting.
+	Script []string
+	// Command fails on the file, which it gets in place of {} or on stdin.
+	Command []string
+	Target  string
+	Faults  []string
+	Tools   oracle.Tools
+	// Trust allows any command that the file names.
+	Trust bool
+	// NoUB keeps to candidates that the interpreter finds well defined.
+	NoUB bool
+	// KeepCommand leaves the command's passes and options as they are.
+	KeepCommand bool
+	// Timeout bounds one test. Zero chooses it from the first run.
+	Timeout time.Duration
+
+	Output  string // "-" for stdout
+	InPlace bool
+	// Bitcode writes the result as bitcode, and TestBitcode the candidates.
+	Bitcode, TestBitcode bool
+	// Say is told what the user should know as it happens.
+	Say func(string)
+}
+
+// Size is the size of a module. Instructions is negative for text that was not parsed.
+type Size struct{ Instructions, Bytes int }
+
+// Size returns the candidate's size.
+func (c Candidate) Size() Size {
+	if c.Case == nil {
+		return Size{-1, len(c.Text)}
+	}
+	return Size{c.Case.Module.NumInstrs(), len(c.Text)}
+}
+
+// Other is a different failure that was met, and saved.
+type Other struct{ Path, Title string }
+
+// Summary says what [File] did.
+type Summary struct {
+	Output        string // empty if nothing was written
+	Before, After Size
+	Runs          int
+	// Command shows the failure on the result, and Verdict is what it shows. Both
+	// are empty for a script.
+	Command string
+	Verdict oracle.Verdict
+	Others  []Other
+}
+
+type job struct {
+	FileOptions
+	path     string
+	file     *oracle.File
+	input    Candidate
+	stream   bool // the output cannot be replaced
+	firstRan time.Duration
+	runs     int // outside the search
+}
+
+// File reduces a file, and keeps the best result so far on disk. If ctx ends, it
+// returns a summary of that result with the error.
+func File(ctx context.Context, path string, options FileOptions) (Summary, error) {
+	j := &job{FileOptions: options, path: path}
+	j.recheck, j.executed = true, j.NoUB
+	if err := j.load(ctx); err != nil {
+		return Summary{}, err
+	}
+	if j.Script != nil {
+		return j.withScript(ctx)
+	}
+	f, err := j.discover(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	return j.withFailure(ctx, f)
+}
+
+func (j *job) say(message string) {
+	if j.Say != nil {
+		j.Say(message)
+	}
+}
+
+func (j *job) load(ctx context.Context) (err error) {
+	if err := j.check(); err != nil {
+		return err
+	}
+	if j.file, err = oracle.ReadFile(ctx, j.path, j.Tools); err != nil {
+		return err
+	}
+	j.input.Text = []byte(j.file.Text)
+	switch j.input.Case, err = j.file.Case(); {
+	case err != nil && j.NoUB:
+		return err
+	case err != nil:
+		j.say(fmt.Sprintf("warning: %v\nThe file can only be reduced as text, by top-level entity and by line.", err))
+	case j.NoUB:
+		j.input.Case = j.input.Case.Bounded()
+		if err := j.input.Case.WellDefined(); err != nil {
+			return fmt.Errorf("--no-ub needs an input that is well defined: %w", err)
+		}
+	}
+	return j.chooseOutput()
+}
+
+func (j *job) commandSubject(command oracle.Command) commandSubject {
+	s := commandSubject{Command: command}
+	if j.TestBitcode || j.file.IsBitcode() {
+		s.FileName = "case.bc"
+		s.encode = func(ctx context.Context, text []byte) ([]byte, error) { return j.file.Assemble(ctx, text, j.Tools) }
+	}
+	return s
+}
+
+// scriptTimeout bounds the first run of a script, which may be a whole build.
+const scriptTimeout = time.Hour
+
+// timeout returns the limit on one test.
+func (j *job) timeout() time.Duration {
+	const leeway, least = 10, 5 * time.Second
+	switch {
+	case j.Timeout != 0:
+		return j.Timeout
+	case j.firstRan != 0:
+		return max(leeway*j.firstRan, least)
+	case j.Script != nil:
+		return scriptTimeout
+	}
+	return oracle.DefaultTimeout
+}
+
+func (j *job) firstRun(ctx context.Context, s subject) (oracle.Verdict, error) {
+	start := time.Now()
+	v, err := s.judge(ctx, j.input)
+	if j.runs++; v.Kind == oracle.Crash || v.Kind == oracle.Invalid || j.Script != nil && v.Kind == oracle.Pass {
+		j.firstRan = time.Since(start)
+	}
+	return v, err
+}
+
+func (j *job) noteFlaky(flaky bool) {
+	if flaky && j.retries == 0 {
+		j.retries = flakyRetries
+		j.say(fmt.Sprintf("warning: the test is flaky; a candidate is now given up only after %d tries", flakyRetries+1))
+	}
+}
+
+// watch makes the reduction save each improvement.
+func (j *job) watch(ctx context.Context, options *Options, render func(Candidate) []byte) {
+	options.Progress = func(p Progress) error {
+		j.noteFlaky(p.Flaky)
+		if p.Improved {
+			if err := j.save(ctx, render(p.Best), false); err != nil {
+				return err
+			}
+		}
+		if p.Runs += j.runs; j.Progress != nil {
+			return j.Progress(p)
+		}
+		return nil
+	}
+}
+
+func (j *job) guard(c Candidate) bool { return !j.NoUB || c.Case.WellDefined() == nil }
+
+func (j *job) withScript(ctx context.Context) (Summary, error) {
+	args := append(slices.Clone(j.Script), "{}")
+	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && filepath.Base(args[0]) == args[0] {
+		args[0] = "." + string(filepath.Separator) + args[0]
+	}
+	command, err := oracle.NewCommand(args, oracle.Options{Timeout: j.timeout()})
+	if err != nil {
+		return Summary{}, err
+	}
+	var s subject = j.commandSubject(command)
+	var v oracle.Verdict
+	for ; v.Kind != oracle.Pass && j.runs < firstTries; j.noteFlaky(v.Kind == oracle.Pass && j.runs > 1) {
+		if v, err = j.firstRun(ctx, s); err != nil {
+			return Summary{}, err
+		}
+	}
+	if v.Kind != oracle.Pass {
+		return Summary{}, fmt.Errorf("%s is not interesting: the test must succeed on it, but gives %s", j.file.Name, v.Title)
+	}
+	s = s.withTimeout(j.timeout())
+	test := TestFunc(func(ctx context.Context, c Candidate) (bool, error) {
+		if c.Text != nil && !j.guard(c) {
+			return false, nil
+		}
+		v, err := s.judge(ctx, c)
+		return v.Kind == oracle.Pass, err
+	})
+	j.runs++
+	if always, err := test(ctx, Candidate{}); always || err != nil {
+		return Summary{}, cmp.Or(err, errors.New("the test succeeds even on an empty module, so it does not test for the failure"))
+	}
+	options := j.Options
+	j.watch(ctx, &options, plain)
+	result, err := reduceCandidate(ctx, j.input, test, options)
+	if err == nil && j.stuck(result.Best) {
+		j.runs += result.Runs
+		result, err = byLines(ctx, j.file.Text, test, options)
+	}
+	return j.conclude(ctx, Summary{Runs: result.Runs}, result.Best, plain, err)
+}
+
+func plain(c Candidate) []byte {
+	if c.Case == nil {
+		return c.Text
+	}
+	return c.Case.Text()
+}
+
+// stuck reports that no reprinted form of the input was seen to fail, as when the
+// failure needs a comment or a use-list order.
+func (j *job) stuck(best Candidate) bool {
+	stuck := j.input.Case != nil && best.Case != nil && best.Case.Module == j.input.Case.Module && !j.NoUB && j.Passes == nil && j.SkipPasses == nil
+	if stuck {
+		j.say("warning: no change to the IR keeps the failure; reducing the file as text")
+	}
+	return stuck
+}
+
+func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
+	f.subject = f.withTimeout(j.timeout())
+	t, isTarget := f.subject.(targetSubject)
+	f.options.Thorough = j.Thorough || f.pinned.Kind == oracle.Miscompile || isTarget && !t.Batches()
+	if !isTarget {
+		j.runs++
+		if v, err := f.judge(ctx, Candidate{}); v.Shows(f.pinned) || err != nil {
+			return Summary{}, cmp.Or(err, fmt.Errorf("%s fails in this way even on an empty module:\n%s", f.subject, v.Detail))
+		}
+	}
+	f.guard = j.guard
+	render := func(c Candidate) []byte { return file(f.subject, c) }
+	j.watch(ctx, &f.options, render)
+	err := f.reduce(ctx, j.timeout(), j.KeepCommand)
+	if err == nil && !isTarget && j.stuck(f.best) {
+		f.best = Candidate{Text: j.input.Text}
+		err = f.shrink(ctx, j.timeout())
+	}
+	others, saveErr := j.saveOthers(f.others)
+	return j.conclude(ctx, Summary{Runs: f.runs, Command: f.String(), Verdict: f.verdict(ctx), Others: others}, f.best, render, errors.Join(err, saveErr))
+}
+
+func (j *job) conclude(ctx context.Context, s Summary, best Candidate, render func(Candidate) []byte, err error) (Summary, error) {
+	s.Before, s.After, s.Runs = j.input.Size(), best.Size(), s.Runs+j.runs
+	saveErr := j.save(ctx, render(best), true)
+	if saveErr == nil {
+		s.Output = j.Output
+	}
+	return s, errors.Join(err, saveErr)
+}

@@ -1,0 +1,101 @@
+// Package shrink proposes smaller modules. Reductions know nothing of the test,
+// and need not be careful: a proposal that does not verify is dropped untested.
+package shrink
+
+import (
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/oracle"
+	"github.com/irsift/irsift/reduce/internal/search"
+)
+
+// State is a case on its way down.
+type State struct {
+	Case *oracle.Case
+	*settings
+	// kept holds the symbols that stay although nothing refers to them.
+	kept     map[string]bool
+	observed func(*ir.Value) *ir.Value // made when first needed
+}
+
+type settings struct {
+	checker verify.Checker
+	// executed says that the case is run, so values stand for what they were.
+	executed bool
+}
+
+// NewState starts a reduction. If the case is executed, as for a miscompile,
+// reductions try to keep its behaviour, and never bring in undef or poison.
+func NewState(c *oracle.Case, executed bool) *State {
+	s := &State{Case: c, settings: &settings{verify.Like(c.Module), executed}, kept: map[string]bool{}}
+	r := findReachable(c.Module, nil)
+	for symbol := range c.Module.Symbols() {
+		if !r.symbols[symbol.Name()] {
+			s.kept[symbol.Name()] = true
+		}
+	}
+	return s
+}
+
+func (s *State) module() *ir.Module { return s.Case.Module }
+
+// valueOf returns the constant that v last was when the case ran, or nil.
+func (s *State) valueOf(v *ir.Value) *ir.Value {
+	if s.observed == nil {
+		s.observed = s.Case.Observe()
+	}
+	return s.observed(v)
+}
+
+// Render prints a state, if it is valid.
+func Render(s *State) (search.Candidate[*State], bool) {
+	if s == nil || s.checker.Module(s.module()) != nil {
+		return search.Candidate[*State]{}, false
+	}
+	return search.Candidate[*State]{State: s, Text: text.Append(nil, s.module()), Weight: weigh(s.module())}, true
+}
+
+// The weights make each trade that a reduction offers a gain: an instruction for
+// the parameters and stores that stand in for it, a parameter for a constant.
+const (
+	funcWeight  = 64
+	instrWeight = 32
+	blockWeight = 16
+	sinkWeight  = 6
+	paramWeight = 1
+)
+
+func weigh(m *ir.Module) (weight int) {
+	for _, f := range m.Funcs() {
+		if f.IsDecl() {
+			continue
+		}
+		weight += funcWeight + blockWeight*len(f.Blocks()) + paramWeight*len(f.Params())
+		for v := range f.Instrs() {
+			switch {
+			case isSink(v):
+				weight += sinkWeight
+			case v.Op().IsDivision() || v.Op() == ir.OpInvoke || len(v.Blocks()) > 1 && v.Op() != ir.OpPhi:
+				weight += instrWeight + sinkWeight + 2*len(v.Blocks())
+			default:
+				weight += instrWeight
+			}
+		}
+	}
+	return weight
+}
+
+// The names of the parameters that reductions add.
+const (
+	addedPrefix = "new."
+	inputPrefix = addedPrefix + "in"
+	sinkPrefix  = addedPrefix + "out"
+)
+
+// isSink reports whether v is a store that only keeps a value alive.
+func isSink(v *ir.Value) bool {
+	return v.Op() == ir.OpStore && v.Arg(1).Op() == ir.OpParam && strings.HasPrefix(v.Arg(1).Name(), sinkPrefix)
+}
