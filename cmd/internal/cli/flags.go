@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/irsift/irsift/oracle"
+)
+
+func toolsFlag(cmd *cobra.Command, tools *oracle.Tools) {
+	cmd.Flags().StringVar((*string)(tools), "llvm", "", "whose LLVM tools to use: a release such as 22, or a bin `folder`")
+}
+
+func faultsFlag(cmd *cobra.Command, faults *[]string) {
+	cmd.Flags().StringSliceVar(faults, "fault", nil, "switch on the embedded compiler's fault of this `name`, or all")
+}
+
+func trustFlag(cmd *cobra.Command, trust *bool) {
+	cmd.Flags().BoolVar(trust, "trust", false, "run any command that the file names, not only a plain opt or llc")
+}
+
+const targetHelp = "the `compiler`: embedded:opt, an opt or llc command, or filter:COMMAND"
+
+// needEmbedded refuses faults that would have no effect.
+func needEmbedded(faults []string, targets ...*oracle.Target) error {
+	if len(faults) > 0 && !slices.ContainsFunc(targets, func(t *oracle.Target) bool { return t.Faults() != nil }) {
+		return errors.New("--fault works only with an embedded target")
+	}
+	return nil
+}
+
+// fileCommand makes a command that takes one file of IR.
+func fileCommand(use, short string, tools *oracle.Tools, run func(*cobra.Command, *oracle.File) error) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: arguments(1, 1), RunE: func(cmd *cobra.Command, args []string) error {
+		file, err := oracle.ReadFile(cmd.Context(), args[0], *tools)
+		if err != nil {
+			return err
+		}
+		return run(cmd, file)
+	}}
+	toolsFlag(cmd, tools)
+	return cmd
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/fuzz"
+	"github.com/irsift/irsift/oracle"
+)
+
+type fuzzFlags struct {
+	fuzz.Options
+	target oracle.Options
+	specs  []string
+	db     string
+	json   bool
+}
+
+func fuzzCommand() *cobra.Command {
+	var f fuzzFlags
+	cmd := &cobra.Command{
+		Use: "fuzz", Short: "Generate programs, judge a compiler on them, and store what fails", Args: arguments(0, 0),
+		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !cmd.Flags().Changed("seed") {
+				f.Seed = uint64(rand.Uint32())
+			}
+			return f.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.specs, "target", nil, targetHelp+"; may be repeated (default embedded:opt, or a mix with --llvm)")
+	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
+	flags.IntVar(&f.Cases, "cases", 0, "stop after this many programs")
+	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
+	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "how many cores to use (default all)")
+	flags.DurationVar(&f.target.Timeout, "timeout", oracle.DefaultTimeout, "how long one run of the compiler may take")
+	flags.StringVar(&f.db, "db", defaultDB, "the database `file`")
+	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	faultsFlag(cmd, &f.target.Faults)
+	toolsFlag(cmd, &f.target.Tools)
+	return cmd
+}
+
+func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
+	if f.Time < 0 || f.Cases < 0 || f.Jobs < 0 || f.target.Timeout <= 0 {
+		return errors.New("--time, --cases, --jobs and --timeout must be positive")
+	}
+	if f.specs == nil {
+		f.specs = oracle.DefaultTargets(f.target.Tools)
+	}
+	for _, spec := range f.specs {
+		target, err := oracle.NewTarget(ctx, spec, f.target)
+		if err != nil {
+			return err
+		}
+		f.Targets = append(f.Targets, target)
+	}
+	if err := needEmbedded(f.target.Faults, f.Targets...); err != nil {
+		return err
+	}
+	f.DB, err = corpus.Create(f.db)
+	return err
+}
+
+func (f *fuzzFlags) run(ctx context.Context) error {
+	if err := f.setUp(ctx); err != nil {
+		return err
+	}
+	shown := newProgress()
+	for _, target := range f.Targets {
+		shown.say(fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed))
+	}
+	f.Progress = func(s fuzz.Summary) { shown.set(tally(s)) }
+	f.Found = func(found corpus.Finding, isNew bool) {
+		age := "known"
+		if isNew {
+			age = "new"
+		}
+		shown.say(fmt.Sprintf("%s %s %s: %s (%s)", age, found.ID, found.Kind, found.Title, plural(found.Instructions, "instruction")))
+	}
+	s, err := fuzz.Run(ctx, f.Options)
+	if shown.stop(); err != nil {
+		return err
+	}
+	if f.json {
+		err = printJSON(s)
+	} else {
+		err = f.summarise(s)
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(s.New) > 0:
+		return statusFinding
+	case s.Cases+s.CrashOnly > 0 && skipped(s) == s.Cases+s.CrashOnly:
+		return statusInconclusive
+	}
+	return nil
+}
+
+func skipped(s fuzz.Summary) (n int) {
+	for _, count := range s.Inconclusive {
+		n += count
+	}
+	return n
+}
+
+func tally(s fuzz.Summary) string {
+	programs := s.Cases + s.CrashOnly
+	return fmt.Sprintf("%s in %v (%.0f/s), %.1f%% conclusive, %s (%d new)",
+		plural(programs, "program"), time.Duration(s.Seconds*float64(time.Second)).Round(time.Second), float64(programs)/s.Seconds,
+		100*float64(programs-skipped(s))/float64(max(programs, 1)), plural(len(s.Findings), "finding"), len(s.New))
+}
+
+func (f *fuzzFlags) summarise(s fuzz.Summary) error {
+	fmt.Println(tally(s))
+	const mostShown = 3
+	reasons := slices.SortedFunc(maps.Keys(s.Inconclusive), func(a, b string) int {
+		return cmp.Or(s.Inconclusive[b]-s.Inconclusive[a], cmp.Compare(a, b))
+	})
+	for _, reason := range reasons[:min(len(reasons), mostShown)] {
+		fmt.Printf("  %d inconclusive: %s\n", s.Inconclusive[reason], reason)
+	}
+	if len(s.Findings) == 0 {
+		fmt.Println("\nNothing found. Next, run for longer, or try another --target; '--fault all' shows what findings look like.")
+		return nil
+	}
+	fmt.Println()
+	err := printFindings(s.Findings)
+	id, db := append(s.New, s.Findings[0].ID)[0], ""
+	if f.db != defaultDB {
+		db = " " + oracle.JoinCommand([]string{"--db", f.db})
+	}
+	fmt.Printf("\nNext:\n  irsift triage show %s%s\n  irsift triage export %[1]s%[2]s > bug.ll\n  irsift check bug.ll\n", id, db)
+	return err
+}
