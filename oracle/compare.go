@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -57,8 +58,9 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 			break
 		}
 		k.verdict.Inputs++
-		want := k.source.Run(t.f, input, interp.Options{Steps: c.stepLimit(t.f)})
-		if spent += want.Steps; !want.Finished() {
+		cover := k.source.Cover(t.f, input, interp.Options{Steps: c.stepLimit(t.f)})
+		want := slices.MaxFunc(cover, func(a, b *interp.Outcome) int { return cmp.Compare(a.Steps, b.Steps) })
+		if spent += want.Steps * int64(len(cover)); !want.Finished() {
 			k.skip("the source: " + want.Result())
 			continue
 		}
@@ -69,8 +71,8 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 			continue
 		}
 		k.verdict.Compared++
-		if d := interp.Compare(want, got); d != nil {
-			k.report(c, t.f, input, d, want, got)
+		if !slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil }) {
+			k.report(c, t.f, input, interp.Compare(want, got), want, got)
 			return true
 		}
 	}
@@ -99,9 +101,10 @@ func renameArgs(input interp.Input, f, twin *ir.Func) interp.Input {
 
 func (k *comparer) report(c *Case, f *ir.Func, input interp.Input, d *interp.Difference, want, got *interp.Outcome) {
 	v := finding(Miscompile, k.tool, "", d.Kind, d.Kind)
+	v.Title = d.Kind
 	v.Function, v.Inputs, v.Compared = f.Name(), k.verdict.Inputs, k.verdict.Compared
 	// One bug may show as a value, as poison or as undefined behaviour.
-	v.pins, v.readGarbage = []string{string(Miscompile)}, want.ReadGarbage
+	v.pins, v.doubtful = []string{string(Miscompile)}, want.Doubtful
 	v.Case = c.With(c.Module)
 	v.Case.Entry, v.Case.inputs, v.Case.steps = f.Name(), []interp.Input{input}, roomFor(want.Steps)
 	var detail strings.Builder

@@ -116,46 +116,6 @@ func commandLine(main *ir.Func, layout *ir.Layout) interp.Input {
 	}
 }
 
-// Execution is one run of the reference interpreter.
-type Execution struct {
-	Function string
-	Input    string
-	Stdout   []byte
-	// Result is the returned value, or how else the run ended.
-	Result string
-	// Changed shows the buffers of the input that the run changed.
-	Changed []string
-	// At is the instruction that ended a run which did not finish.
-	At *ir.Value
-	// Finished says that the run returned or called exit, with Status.
-	Finished bool
-	Status   int
-	// Undefined says that it had undefined behaviour.
-	Undefined bool
-}
-
-// Run interprets the case's inputs, or else @main, making each free choice in
-// one allowed way. It yields nothing if there is neither. Zero steps is the default.
-func (c *Case) Run(steps int64) iter.Seq[Execution] {
-	return func(yield func(Execution) bool) {
-		if c.Entry == "" && c.Module.Func("main") == nil {
-			return
-		}
-		p := interp.Load(c.Module, interp.One)
-		for _, t := range c.trials(p, inputs.Tame) {
-			for input := range t.inputs {
-				o := p.Run(t.f, input, interp.Options{Steps: cmp.Or(steps, c.stepLimit(t.f))})
-				if !yield(Execution{
-					Function: t.f.Name(), Input: formatInput(input), Stdout: o.Stdout, Result: o.Result(), At: o.At,
-					Finished: o.Finished(), Status: o.Status, Undefined: o.End == interp.Undefined, Changed: o.ChangedBuffers(input),
-				}) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // WellDefined returns an error if the case has undefined behaviour, or depends
 // on a free choice, on its own inputs or in @main; and for a file with neither,
 // if a function does on all of its chosen inputs.
@@ -172,7 +132,7 @@ func (c *Case) WellDefined() error {
 			case !o.Finished():
 				problem = fmt.Errorf("@%s: %s", t.f.Name(), describeEnd(c.Module, o))
 			case !o.Determined():
-				problem = fmt.Errorf("@%s returns %s", t.f.Name(), o.Result())
+				problem = fmt.Errorf("the result of @%s is poison, or depends on a free choice", t.f.Name())
 			default:
 				problem = nil
 			}

@@ -28,6 +28,9 @@ func formatInput(input interp.Input) string {
 		if items = append(items, fmt.Sprintf("&%d=%x", i, buffer.Data)); buffer.Skew != 0 {
 			items = append(items, fmt.Sprintf("skew=%d", buffer.Skew))
 		}
+		if buffer.Constant {
+			items = append(items, "constant")
+		}
 		for _, at := range buffer.Poison {
 			items = append(items, fmt.Sprintf("poison=%d", at))
 		}
@@ -95,6 +98,8 @@ func addInputItem(input *interp.Input, key, value string) (err error) {
 			return fmt.Errorf("the limit is %d buffers of %d bytes", interp.MaxBuffers, interp.MaxBufferSize)
 		}
 		input.Buffers = append(input.Buffers, interp.Buffer{Data: data})
+	case key == "constant" && last >= 0:
+		input.Buffers[last].Constant = true
 	case key == "skew" && last >= 0:
 		input.Buffers[last].Skew, err = numberBelow(value, interp.MaxSkew)
 	case key == "poison" && last >= 0:
@@ -104,7 +109,7 @@ func addInputItem(input *interp.Input, key, value string) (err error) {
 	case key == "world":
 		input.World, err = strconv.ParseUint(value, 0, 64)
 	default:
-		err = errors.New("expected %NAME, the next buffer, or its skew or poison")
+		err = errors.New("expected %NAME, the next buffer, or skew, poison or constant after one")
 	}
 	return err
 }

@@ -40,18 +40,19 @@ type Verdict struct {
 	// Case shows a finding again. It keeps only the input that does.
 	Case *Case
 
-	pins        []string
-	readGarbage bool
+	pins     []string
+	doubtful bool
 }
 
 // IsFinding reports whether the verdict shows a bug.
 func (v Verdict) IsFinding() bool { return v.Kind != Pass && v.Kind != Inconclusive && v.Kind != "" }
 
 // Shows reports whether v is the failure that earlier was, on another input.
-// A miscompile is not, if its source has begun to read uninitialised memory.
+// A miscompile is not, if its source has begun to read uninitialised memory
+// or to branch on a free choice.
 func (v Verdict) Shows(earlier Verdict) bool {
 	return v.Kind == earlier.Kind && len(earlier.pins) > 0 && slices.Contains(v.pins, earlier.pins[0]) &&
-		(earlier.readGarbage || !v.readGarbage)
+		(earlier.doubtful || !v.doubtful)
 }
 
 func inconclusive(why string) Verdict { return Verdict{Kind: Inconclusive, Title: oneLine(why)} }

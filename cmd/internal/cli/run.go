@@ -12,7 +12,7 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var steps int64
+	var options oracle.RunOptions
 	cmd := fileCommand("run FILE", "Interpret @main, or a case's inputs", new(oracle.Tools), func(_ *cobra.Command, file *oracle.File) error {
 		uninterrupted()
 		c, err := file.Case()
@@ -21,7 +21,7 @@ func runCommand() *cobra.Command {
 		}
 		result := errors.New("there is nothing to run: the file has no @main, and no case header with an entry")
 		var worst status
-		for e := range c.Run(steps) {
+		for e := range c.Run(options) {
 			if result = showExecution(file, e, c.Entry != ""); e.Undefined {
 				worst = statusFinding
 			} else if !e.Finished && worst == 0 {
@@ -33,7 +33,8 @@ func runCommand() *cobra.Command {
 		}
 		return worst
 	})
-	cmd.Flags().Int64Var(&steps, "steps", 0, "give up after about this many instructions (default 2^31 for @main, else 2^20)")
+	cmd.Flags().Int64Var(&options.Steps, "steps", 0, "give up after about this many instructions (default 2^31 for @main, else 2^20)")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, "stop @main at a misaligned pointer, in place of a warning")
 	return cmd
 }
 
@@ -43,6 +44,10 @@ func showExecution(file *oracle.File, e oracle.Execution, isCase bool) error {
 		fmt.Printf("input:  %s\n", e.Input)
 	}
 	err := write(e.Stdout)
+	if e.Misaligned != nil {
+		const warning = "warning: undefined behaviour: the pointer is not aligned as stated; --strict stops here"
+		fmt.Fprintln(os.Stderr, file.ErrorAt(e.Misaligned.Pos(), warning))
+	}
 	switch {
 	case !e.Finished:
 		var at ir.Pos

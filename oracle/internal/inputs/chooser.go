@@ -18,7 +18,7 @@ type Style uint8
 const (
 	Tame Style = iota // numbers, and pointers to memory as the attributes describe it
 	Bold              // poison arguments; null, misaligned and short pointers
-	Wild              // undef arguments, and poison in memory
+	Wild              // undef arguments; memory that is constant, or holds poison
 )
 
 // Chooser makes inputs for one signature.
@@ -29,6 +29,7 @@ type Chooser struct {
 	params   []param
 	loaded   []*ir.Type // the scalar types that the code loads
 	mayAlias bool
+	writable bool // some parameter promises that its memory is
 }
 
 type param struct {
@@ -48,6 +49,7 @@ func New(p *interp.Program, f *ir.Func, related []*ir.Func, style Style, seed ui
 		if !ok {
 			return nil, false
 		}
+		c.writable = c.writable || f.CallAttrs().Param(i).Has("writable", "sret")
 		c.params = append(c.params, c.describe(interp.ParamName(f, i), leaves, f.CallAttrs().Param(i)))
 	}
 	c.study(f)
@@ -197,12 +199,17 @@ func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane
 	switch {
 	case !bold && size > 0:
 	case !bold || c.oneIn(2):
-		size, skew, lane.Bits = max(size, usualSize)+usualLead, 0, usualLead
+		if size, skew, lane.Bits = max(size, usualSize)+2*usualLead, 0, usualLead; bold && c.oneIn(4) {
+			lane.Bits += c.integer(8) * p.align % usualLead
+		}
 	default:
 		size = max(size, pick(c.Rand, []uint64{0, 1, 2, 4, 8, 16, 32, 4096}))
 		skew = pick(c.Rand, []uint64{0, 0, 0, 1, 2, 4, 8, 16, 28}) * p.align
 	}
-	input.Buffers = append(input.Buffers, interp.Buffer{Data: make([]byte, min(size, interp.MaxBufferSize)), Skew: int(skew % interp.MaxSkew)})
+	input.Buffers = append(input.Buffers, interp.Buffer{
+		Data: make([]byte, min(size, interp.MaxBufferSize)), Skew: int(skew % interp.MaxSkew),
+		Constant: c.style == Wild && !c.writable && c.oneIn(10),
+	})
 	if !p.noAlias {
 		*shareable = append(*shareable, lane)
 	}
@@ -225,7 +232,7 @@ func (c *Chooser) fill(input *interp.Input, i int) {
 			continue
 		}
 		bits := c.number(t).Bits
-		if t.IsPointer() {
+		if t.IsPointer() && !c.oneIn(16) {
 			to := c.IntN(len(input.Buffers))
 			bits = interp.BufferAddress(to) + uint64(input.Buffers[to].Skew+16*c.IntN(4))
 		}

@@ -57,7 +57,12 @@ func (m *machine) aligned(p *cell, align uint64) bool {
 			return false
 		}
 	}
-	return (p.bits|p.free)&(align-1) == 0
+	aligned := (p.bits|p.free)&(align-1) == 0
+	if !aligned && m.onMisaligned != nil && m.at != nil {
+		m.onMisaligned(m.at.v)
+		return true
+	}
+	return aligned
 }
 
 // touch checks an access, and returns its object and offset.
@@ -181,7 +186,7 @@ func (t *translator) findDormant(f *ir.Func) {
 	}
 }
 
-func (m *machine) markLifetime(p *cell, starts bool) {
+func (m *machine) markLifetime(in *instr, p *cell, starts bool) {
 	if p.origin == 0 || p.isFree() {
 		return
 	}
@@ -189,8 +194,9 @@ func (m *machine) markLifetime(p *cell, starts bool) {
 	m.spend(o.size / 64)
 	switch whole := o.kind == stackObject && p.bits == o.base; {
 	case o.freed || !whole && m.mode == One:
-	case !whole:
-		unsupported("a lifetime marker on what is not a whole alloca")
+	case !whole: // up to LLVM 21, this fills the object with poison
+		m.touch(in, &cell{bits: o.base, origin: p.origin}, o.size, 1, writes)
+		o.set(0, o.size, poisonCell)
 	case starts:
 		o.dormant, o.tags = false, nil
 		o.set(0, o.size, unknown(8, undef))

@@ -180,10 +180,7 @@ func (m *machine) read(o *object, at uint64, t *ir.Type, dst []cell) []cell {
 // write stores a value of any type, and returns the rest of src.
 func (m *machine) write(o *object, at uint64, t *ir.Type, src []cell) []cell {
 	if t.IsAggregate() {
-		// The padding becomes undef. In mode One it stays, which is one choice.
-		if m.mode == Every {
-			o.set(at, m.layout.StoreSize(t), unknown(8, undef))
-		}
+		o.set(at, m.layout.StoreSize(t), unknown(8, undef)) // for the padding
 		for i := range t.Len() {
 			src = m.write(o, at+m.layout.Offset(t, i), t.Member(i), src)
 		}

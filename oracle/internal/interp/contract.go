@@ -197,7 +197,7 @@ func (m *machine) viewIn(g *guard, id uint32) *view {
 }
 
 func (m *machine) checkGuards(p *cell, o *object, at, size uint64, how access) {
-	if p.origin == 0 && m.mode == One || o.readOnly {
+	if p.origin == 0 && m.mode == One || o.readOnly && (o.kind == globalObject || m.mode == One) {
 		return
 	}
 	m.spend(uint64(len(m.guards)) / 4)
@@ -245,7 +245,23 @@ func (v *view) use(at, size uint64, how access, through bool) {
 func (m *machine) capture(id uint32) {
 	for v := m.table[id].view; v != nil && m.mode == Every; v = m.table[v.parent].view {
 		if v.guard != nil && v.noCapture {
-			undefined("a pointer that must not be captured may be")
+			undefined(mayCapture)
 		}
 	}
 }
+
+// refuseCapture covers a parameter that is null or poison, and so has no view.
+func (t *translator) refuseCapture(v *ir.Value) {
+	if op := v.Op(); t.mode != Every || op != ir.OpPtrToInt && op != ir.OpPtrToAddr && op != ir.OpRet || len(v.Args()) == 0 {
+		return
+	}
+	p, f := v.Arg(0), t.fn.source
+	for p.Op() == ir.OpGEP {
+		p = p.Arg(0)
+	}
+	if p.Op() == ir.OpParam && t.termsOf(f.CallAttrs().Param(slices.Index(f.Params(), p)), p.Type()).noCapture {
+		undefined(mayCapture)
+	}
+}
+
+const mayCapture = "a pointer that must not be captured may be"

@@ -44,9 +44,10 @@ type Lane struct {
 
 // Buffer is an object that exists before the call.
 type Buffer struct {
-	Data   []byte
-	Skew   int   // its distance from a well aligned address
-	Poison []int // offsets of poison bytes
+	Data     []byte
+	Skew     int   // its distance from a well aligned address
+	Poison   []int // offsets of poison bytes
+	Constant bool
 }
 
 // Limits of an input's buffers.
@@ -94,7 +95,7 @@ func (m *machine) placeBuffers(input Input) {
 	m.worldSeed = input.World
 	for i, buffer := range input.Buffers {
 		size := uint64(len(buffer.Data))
-		o := &object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1}
+		o := &object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1, readOnly: buffer.Constant}
 		o.reset(size)
 		copy(o.data, buffer.Data)
 		clear(o.marks)

@@ -119,7 +119,10 @@ func compareLane(m *machine, in *instr, x, y, _ *cell) cell {
 			return truth(r)
 		}
 	}
-	a, b := m.settle(*x, width), m.settle(*y, width)
+	a, b := m.number(*x, width), m.number(*y, width)
+	if in.flags != 0 { // otherwise undef gives undef exactly when both answers can come
+		a, b = m.settle(a, width), m.settle(b, width)
+	}
 	if in.flags != 0 && a.value().xor(b.value()).or(a.mask()).or(b.mask()).bit(width-1) && m.breached(in, ir.SameSign) {
 		return poisonCell
 	}

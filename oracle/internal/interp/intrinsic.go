@@ -154,7 +154,7 @@ func (t *translator) compilerQuery(in instr, at []slot) {
 
 func (t *translator) lifetime(in instr, at []slot) {
 	starts, pointer := in.v.Intrinsic() == "lifetime.start", at[len(at)-1].first
-	t.emit(in, func(m *machine, _ *instr, regs []cell) { m.markLifetime(&regs[pointer], starts) })
+	t.emit(in, func(m *machine, in *instr, regs []cell) { m.markLifetime(in, &regs[pointer], starts) })
 }
 
 func (m *machine) length(in *instr, regs []cell) uint64 {

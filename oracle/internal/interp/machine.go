@@ -12,22 +12,24 @@ import (
 type machine struct {
 	*Program
 	memory
-	steps    int64
-	depth    int
-	frames   int // the cells of the active calls
-	at       *instr
-	guards   []*guard
-	choices  rand.PCG
-	onBreach func(*ir.Value, ir.Flags) bool
-	trace    map[*ir.Value][]cell
-	scratch  []cell
-	stdout   []byte
-	loaded   state // of all that was loaded
-	status   int
+	steps        int64
+	depth        int
+	frames       int // the cells of the active calls
+	at           *instr
+	guards       []*guard
+	choices      rand.PCG
+	onBreach     func(*ir.Value, ir.Flags) bool
+	onMisaligned func(*ir.Value)
+	trace        map[*ir.Value][]cell
+	scratch      []cell
+	stdout       []byte
+	path, forks  uint  // a bit for each branch on a free choice, and how many there were
+	loaded       state // of all that was loaded
+	status       int
 }
 
 func (p *Program) newMachine(options Options) *machine {
-	m := &machine{Program: p, steps: options.Steps, onBreach: options.Breach}
+	m := &machine{Program: p, steps: options.Steps, onBreach: options.Breach, onMisaligned: options.Misaligned, path: options.path}
 	m.choices.Seed(options.Seed, 0)
 	m.table, m.top = make([]origin, len(p.symbols), len(p.symbols)+8), p.end
 	if options.Trace {
@@ -70,7 +72,7 @@ func (m *machine) execute(fn *function, regs []cell) []cell {
 		case ir.OpRet:
 			return regs[exit.a : exit.a+exit.n]
 		case ir.OpBr:
-			if taken = &b.edges[0]; len(b.edges) > 1 && m.certain(&regs[exit.a], 1, "the branch's condition").isZero() {
+			if taken = &b.edges[0]; len(b.edges) > 1 && !m.condition(&regs[exit.a]) {
 				taken = &b.edges[1]
 			}
 		case ir.OpSwitch:
@@ -81,6 +83,18 @@ func (m *machine) execute(fn *function, regs []cell) []cell {
 		m.follow(taken, regs)
 		b = taken.to
 	}
+}
+
+// mostForks bounds the free branches of one run.
+const mostForks = 8
+
+// condition takes a branch on a frozen value the way that the run's path says.
+func (m *machine) condition(c *cell) bool {
+	if c.free == 0 || c.state != 0 || m.forks == mostForks {
+		return !m.certain(c, 1, "the branch's condition").isZero()
+	}
+	m.forks++
+	return m.path>>(m.forks-1)&1 != 0
 }
 
 // follow assigns the phis of an edge, all at once.

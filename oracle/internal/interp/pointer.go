@@ -60,7 +60,7 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 		o = m.locate(&p)
 	}
 	mask := lowBits(width)
-	var total uint64
+	total, free, wavers := uint64(0), p.free, false
 	var broken ir.Flags
 	moved, open, inside, s := false, p.isFree(), o != nil && p.bits-o.base <= o.size, p.state
 	for _, step := range steps {
@@ -68,8 +68,12 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 		if step.index.n > 0 {
 			c := regs[step.index.lane(lane)]
 			if !c.plain() {
+				// The index's choices move the address by multiples of this.
+				stride := offset << c.mask().trailingZeros(64) & mask
+				wavers = wavers || stride != 0 && c.state&undef != 0
 				c = m.settle(c, step.width)
 				open, s = open || c.isFree(), s|c.state
+				free |= offset << c.mask().trailingZeros(64)
 			}
 			index, lost := fitIndex(c.value(), step.width, width)
 			var overflow ir.Flags
@@ -95,7 +99,10 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 	case s&poison != 0 || m.breached(in, broken):
 		return poisonCell
 	case open:
-		return unknown(in.width, s)
+		p = m.number(cell{bits: p.bits, origin: p.origin}, in.width)
+		return partial(small(p.bits), small((p.free|free|-free)&lowBits(in.width)), s)
+	case wavers: // one choice is made, but to use the pointer is undefined all the same
+		p.state |= undef
 	}
 	return p
 }

@@ -86,8 +86,13 @@ type Options struct {
 	// Breach, if set, is told of each poison flag that does not hold. If it
 	// returns true, the run goes on as if the flag were absent.
 	Breach func(*ir.Value, ir.Flags) bool
+	// Misaligned, if set, is told of each pointer that is less aligned than
+	// stated, and the run goes on as most hardware would.
+	Misaligned func(at *ir.Value)
 	// Trace keeps the last value of each instruction for [Outcome.Constant].
 	Trace bool
+
+	path uint
 }
 
 // Outcome is what a run did.
@@ -98,8 +103,8 @@ type Outcome struct {
 	Stdout []byte
 	Status int // given to exit, or returned as an integer
 	Steps  int64
-	// ReadGarbage says that a load gave undef or poison.
-	ReadGarbage bool
+	// Doubtful says that a load gave undef or poison, or a branch was a free choice.
+	Doubtful bool
 
 	result     []cell
 	resultType *ir.Type
@@ -136,7 +141,8 @@ func attempt(work func()) (stopped *stop) {
 	return nil
 }
 
-// Run runs the module's constructors and then a function that it defines.
+// Run runs the module's constructors and then a function that it defines. In mode
+// Every it follows one path; see [Program.Cover].
 func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 	m := p.newMachine(options)
 	o := &Outcome{machine: m, resultType: f.Result()}
@@ -158,8 +164,32 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 	case f.Result().IsInt():
 		o.Status = int(int32(o.result[0].bits))
 	}
-	o.Stdout, o.Steps, o.ReadGarbage = m.stdout, options.Steps-m.steps, m.loaded != 0
+	o.Stdout, o.Steps, o.Doubtful = m.stdout, options.Steps-m.steps, m.loaded != 0 || m.forks > 0
 	return o
+}
+
+// mostPaths bounds the runs of one cover.
+const mostPaths = 16
+
+// Cover runs a function in mode Every, once for each way that its branches on
+// free choices can go. If one run does not finish, it returns only that.
+func (p *Program) Cover(f *ir.Func, input Input, options Options) (outcomes []*Outcome) {
+	type fork struct{ path, decided uint }
+	for open := []fork{{}}; len(open) > 0; open = open[1:] {
+		options.path = open[0].path
+		o := p.Run(f, input, options)
+		if o.Finished() && len(outcomes) == mostPaths {
+			o.End, o.Why = Chose, "too many branches"
+		}
+		if !o.Finished() {
+			return []*Outcome{o}
+		}
+		outcomes = append(outcomes, o)
+		for bit := open[0].decided; bit < o.machine.forks; bit++ {
+			open = append(open, fork{options.path | 1<<bit, bit + 1})
+		}
+	}
+	return outcomes
 }
 
 // count returns how many cells hold a value of type t.

@@ -30,9 +30,9 @@ func (o *Outcome) Result() string {
 	return o.resultType.String() + " " + text
 }
 
-// Determined reports whether the result is free of poison and of free choices.
+// Determined reports whether the path and the result are free of poison and of choices.
 func (o *Outcome) Determined() bool {
-	return !slices.ContainsFunc(o.result, func(c cell) bool { return c.isPoison() || c.isFree() })
+	return o.machine.forks == 0 && !slices.ContainsFunc(o.result, func(c cell) bool { return c.isPoison() || c.isFree() })
 }
 
 func (m *machine) show(c cell, t *ir.Type) string {

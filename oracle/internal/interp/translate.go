@@ -187,6 +187,7 @@ func (t *translator) block(source *ir.Block, blocks []block) {
 	}
 	for _, v := range source.Instrs() {
 		t.guarded(v, func() {
+			t.refuseCapture(v)
 			if v.Op().IsTerminator() {
 				t.terminator(v, b)
 			} else {
