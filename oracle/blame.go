@@ -14,24 +14,24 @@ import (
 	"github.com/irsift/irsift/compiler/ir/text"
 )
 
-// Blame adds to a miscompile the first pass after which it shows, if the target
-// can be stopped between passes. Other verdicts come back as they are.
+// Blame adds the first bad pass to a miscompile, or to invalid output of opt, if
+// the target can be stopped between passes. Other verdicts come back as they are.
 func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
-	if v.Kind != Miscompile {
+	if v.Kind != Miscompile && (v.Kind != Invalid || t.tool != "opt") {
 		return v
 	}
 	passes, prefix := t.stages(ctx, v.Case)
 	first := v
 	i := sort.Search(len(passes), func(i int) bool {
 		seen := prefix(i+1).Judge(ctx, v.Case)
-		if seen.Kind == Miscompile {
+		if seen.Kind == v.Kind {
 			first = seen
 		}
-		return seen.Kind == Miscompile
+		return seen.Kind == v.Kind
 	})
 	if i < len(passes) {
 		how := first.Signature[strings.LastIndexByte(first.Signature, '|')+1:]
-		named := finding(Miscompile, t.tool, passes[i], how, how)
+		named := finding(v.Kind, t.tool, passes[i], how, how)
 		v.Pass, v.Title, v.Signature = named.Pass, named.Title, named.Signature
 	}
 	return v

@@ -40,6 +40,13 @@ func (c *Case) With(m *ir.Module) *Case {
 	return &copied
 }
 
+// WithoutInputs returns the case with no entry and no inputs.
+func (c *Case) WithoutInputs() *Case {
+	bare := c.With(c.Module)
+	bare.Entry, bare.inputs, bare.steps = "", nil, 0
+	return bare
+}
+
 // Text returns the case as a file. A module with nothing to add has no header.
 func (c *Case) Text() []byte {
 	var lines []string
@@ -158,7 +165,7 @@ func (c *Case) WithArg(name string, value *ir.Value) *Case {
 	bound.inputs = slices.Clone(c.inputs)
 	for i, input := range c.inputs {
 		others := slices.DeleteFunc(slices.Clone(input.Args), func(a interp.Arg) bool { return a.Name == name })
-		bound.inputs[i].Args = append(others, interp.Arg{Name: name, Lanes: interp.LanesOf(value)})
+		bound.inputs[i].Args = slices.Concat(others, []interp.Arg{{Name: name, Lanes: interp.LanesOf(value)}})
 	}
 	return bound
 }

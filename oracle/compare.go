@@ -112,7 +112,8 @@ func (k *comparer) report(c *Case, f *ir.Func, input interp.Input, d *interp.Dif
 	if got.End == interp.Undefined && got.At != nil && got.At.Block() != nil {
 		fmt.Fprintf(&detail, "at:       %s\n", text.Instruction(k.target.Module(), got.At))
 	}
-	v.Detail, k.verdict = plainText(detail.String()), v
+	v.Detail = plainText(detail.String())
+	k.verdict = v
 }
 
 func (k *comparer) conclude() Verdict {

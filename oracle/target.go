@@ -226,10 +226,12 @@ func (t *Target) Judge(ctx context.Context, c *Case) Verdict {
 	c = t.adopt(c)
 	output, v := t.Compile(ctx, c.Module)
 	if output != nil {
-		return compare(ctx, t.tool, c, interp.Load(output, interp.One))
-	}
-	if v.IsFinding() {
+		v = compare(ctx, t.tool, c, interp.Load(output, interp.One))
+	} else if v.IsFinding() {
 		v.Case = c
+	}
+	if v.Kind == Miscompile && t.args != nil {
+		v.Detail += "command:  " + t.command.String() + "\n"
 	}
 	return v
 }

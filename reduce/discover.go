@@ -72,7 +72,7 @@ func (j *job) subjectOf(ctx context.Context, l lead) (subject, error) {
 		return nil, errors.New("a target needs a file that irsift can read; give a command after --")
 	}
 	target, err := oracle.NewTarget(ctx, l.target, options)
-	return targetSubject{target}, err
+	return targetSubject{Target: target}, err
 }
 
 // firstTries is how often a failure that was asked for is given to show itself.

@@ -35,6 +35,10 @@ func newFailure(s subject, v oracle.Verdict, c Candidate, options Options) *fail
 	if v.Case != nil {
 		c.Case = v.Case
 	}
+	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed {
+		t.compileOnly = true
+		s, c.Case = t, c.Case.WithoutInputs()
+	}
 	options.executed, options.suspect = options.executed || v.Kind == oracle.Miscompile, v.Function
 	if c.Case != nil && c.Case.Module.Func(v.Function) == nil { // a pass may have split it off another
 		options.suspect = v.Function[:max(0, strings.LastIndexByte(v.Function, '.'))]
@@ -169,7 +173,7 @@ func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand
 // verdict on the result. With an error, as when ctx ends, that is the best so far.
 func Finding(ctx context.Context, target *oracle.Target, v oracle.Verdict, options Options) (oracle.Verdict, error) {
 	options.Thorough = options.Thorough || !target.Batches()
-	f := newFailure(targetSubject{target}, v, candidateOf(v.Case), options)
+	f := newFailure(targetSubject{Target: target}, v, candidateOf(v.Case), options)
 	err := f.reduce(ctx, oracle.DefaultTimeout, false)
 	return f.verdict(ctx), err
 }

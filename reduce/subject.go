@@ -25,10 +25,19 @@ type subject interface {
 	String() string
 }
 
-type targetSubject struct{ *oracle.Target }
+type targetSubject struct {
+	*oracle.Target
+	// compileOnly is for a failure that needs no inputs.
+	compileOnly bool
+}
 
 func (t targetSubject) judge(ctx context.Context, c Candidate) (oracle.Verdict, error) {
-	return t.Judge(ctx, c.Case), ctx.Err()
+	if !t.compileOnly {
+		return t.Judge(ctx, c.Case), ctx.Err()
+	}
+	_, v := t.Compile(ctx, c.Case.Module)
+	v.Case = t.sign(c.Case)
+	return v, ctx.Err()
 }
 
 func (t targetSubject) sign(c *oracle.Case) *oracle.Case {
@@ -37,7 +46,10 @@ func (t targetSubject) sign(c *oracle.Case) *oracle.Case {
 	return c
 }
 
-func (t targetSubject) withTimeout(d time.Duration) subject { return targetSubject{t.WithTimeout(d)} }
+func (t targetSubject) withTimeout(d time.Duration) subject {
+	t.Target = t.WithTimeout(d)
+	return t
+}
 
 // embeddedProgram lets the embedded pipeline be reduced as opt's is.
 const embeddedProgram = "embedded"
@@ -51,10 +63,11 @@ func (t targetSubject) args() []string {
 
 func (t targetSubject) withArgs(args []string) subject {
 	if t.Passes() == nil {
-		return targetSubject{t.WithArgs(args)}
+		t.Target = t.WithArgs(args)
+		return t
 	}
-	variant, _ := t.WithPasses(strings.Split(strings.TrimPrefix(args[1], passesOption), ",")) // they are some of its own
-	return targetSubject{variant}
+	t.Target, _ = t.WithPasses(strings.Split(strings.TrimPrefix(args[1], passesOption), ",")) // they are some of its own
+	return t
 }
 
 func (t targetSubject) compile(ctx context.Context, m *ir.Module) *ir.Module {

@@ -206,12 +206,12 @@ func (l *Layout) placeFields(t *Type, tl *typeLayout) {
 		tl.offsets = append(tl.offsets, tl.size)
 		tl.size += min(f.size, math.MaxUint64-tl.size)
 	}
-	tl.size = alignUp(tl.size, widest)
 	least := l.scalars[scalarKey{'a', 0}]
 	tl.alignment = alignment{max(widest, least.abi), max(widest, least.preferred)}
 	if t.flag {
 		tl.abi = 1
 	}
+	tl.size = alignUp(tl.size, tl.abi)
 }
 
 func (l *Layout) scalarAlignment(t *Type) alignment {

@@ -204,7 +204,7 @@ func (p *parser) addrSpace(otherwise int) int {
 		return otherwise
 	}
 	p.punct('(')
-	space := 0
+	var space int
 	if p.tok.kind == tString {
 		name := p.next()
 		var known bool

@@ -146,11 +146,10 @@ func (p *printer) globalName(name string) *printer {
 	return p.name("@", name)
 }
 
-func (p *printer) addrSpace(space, implied int) *printer {
+func (p *printer) addrSpace(space, implied int) {
 	if space != 0 || implied != 0 {
 		p.str(" addrspace(").int(space).str(")")
 	}
-	return p
 }
 
 func (p *printer) global(g *ir.Global) {

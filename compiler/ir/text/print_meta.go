@@ -23,22 +23,23 @@ func (p *printer) attachments(list ir.Metas, separator string) *printer {
 	return p
 }
 
-func (p *printer) meta(m ir.Meta) *printer {
+func (p *printer) meta(m ir.Meta) {
 	switch m.Kind() {
 	case ir.MetaRef:
-		return p.str("!").int(int(m.Ref()))
+		p.str("!").int(int(m.Ref()))
 	case ir.MetaString:
-		return p.str("!").quoted(m.Text())
+		p.str("!").quoted(m.Text())
 	case ir.MetaQuoted:
-		return p.quoted(m.Text())
+		p.quoted(m.Text())
 	case ir.MetaWord:
-		return p.str(m.Text())
+		p.str(m.Text())
 	case ir.MetaConst:
-		return p.typed(m.Const())
+		p.typed(m.Const())
 	case ir.MetaInline:
-		return p.node(m.Inline())
+		p.node(m.Inline())
+	default:
+		p.str("null")
 	}
-	return p.str("null")
 }
 
 func (p *printer) node(n *ir.Node) *printer {

@@ -125,10 +125,10 @@ func (b *builder) rawRegion(size uint64, writable bool) region {
 
 func (b *builder) derivePointer() {
 	r := b.anyRegion(false)
-	switch size := b.layout.Size(r.typ); {
-	case b.oneIn(3):
+	switch size, way := b.layout.Size(r.typ), b.below(4); {
+	case way == 0:
 		r = b.either(r)
-	case b.oneIn(3):
+	case way == 1:
 		r.pointer = b.detour(r.pointer)
 	case r.raw && size > 1:
 		r = b.window(r, ir.ArrayType(uint64(b.between(1, int(size)-1)), ir.I8))

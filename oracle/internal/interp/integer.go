@@ -36,7 +36,8 @@ func (m *machine) integer(in *instr, x, y cell) cell {
 	if x.isPoison() || y.isPoison() || op.IsShift() && !y.most().less(small(uint64(width))) {
 		return poisonCell
 	}
-	r, broken := cell{}, in.flags
+	var r cell
+	broken := in.flags
 	switch {
 	case !x.isFree() && !y.isFree():
 		var n word

@@ -96,6 +96,7 @@ var closing = []row{
 	{atOnce, 2, all(narrowAggregates(2), narrowVectors(2), narrowInts(32))},
 	{atOnce, 2, all(constantsToZero)},
 	{atOnce, 1, all(constantsToOne, opcodes)},
+	{atOnce, 1, all(parameters(false))},
 }
 
 var thoroughClosing = []row{

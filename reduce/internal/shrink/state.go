@@ -3,6 +3,7 @@
 package shrink
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -60,26 +61,32 @@ func Render(s *State) (search.Candidate[*State], bool) {
 
 // The weights make each trade that a reduction offers a gain: an instruction for
 // the parameters and stores that stand in for it, a parameter for a constant.
+// Below them all counts the width of a type.
 const (
-	funcWeight  = 64
-	instrWeight = 32
-	blockWeight = 16
-	sinkWeight  = 6
-	paramWeight = 1
+	funcWeight  = 2048
+	instrWeight = 1024
+	blockWeight = 512
+	sinkWeight  = 160
+	edgeWeight  = 64
+	paramWeight = 32
 )
 
 func weigh(m *ir.Module) (weight int) {
+	width := func(v *ir.Value) int { return bits.Len(uint(v.Type().Bits())) }
 	for _, f := range m.Funcs() {
 		if f.IsDecl() {
 			continue
 		}
-		weight += funcWeight + blockWeight*len(f.Blocks()) + paramWeight*len(f.Params())
+		weight += funcWeight + blockWeight*len(f.Blocks())
+		for _, param := range f.Params() {
+			weight += paramWeight + width(param)
+		}
 		for v := range f.Instrs() {
-			switch {
+			switch weight += width(v); {
 			case isSink(v):
 				weight += sinkWeight
-			case v.Op().IsDivision() || v.Op() == ir.OpInvoke || len(v.Blocks()) > 1 && v.Op() != ir.OpPhi:
-				weight += instrWeight + sinkWeight + 2*len(v.Blocks())
+			case v.Op().IsDivision() || v.Op().IsTerminator() && len(v.Blocks()) > 1:
+				weight += instrWeight + sinkWeight + edgeWeight*len(v.Blocks())
 			default:
 				weight += instrWeight
 			}

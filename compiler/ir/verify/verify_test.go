@@ -1,0 +1,67 @@
+package verify_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+)
+
+func parse(t *testing.T, src string) *ir.Module {
+	t.Helper()
+	m, err := text.Source{Name: "in", Text: src}.Parse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestInvalid(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/invalid.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		broken, ok := errors.AsType[*verify.Error](verify.Module(parse(t, string(file.Data))))
+		if !ok || !strings.Contains(broken.Cause, file.Name) || broken.Pos == 0 {
+			t.Errorf("want %q with a position, got %+v", file.Name, broken)
+		}
+	}
+}
+
+// Each pair is valid for some release, and only its first keeps a rule that others have.
+func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"define i8 @f(i8* %p) { %x = load i8, i8* %p ret i8 %x }", "define i8 @f(i16* %p) { %x = load i8, i16* %p ret i8 %x }"},
+		{"define void @f() { %p = alloca i8 call void @llvm.lifetime.end(ptr %p) ret void }", "define void @f(ptr %p) { call void @llvm.lifetime.end(ptr %p) ret void }"},
+		{`target triple = "amdgcn--" define void @f() { alloca i8, addrspace(5) ret void }`, `target triple = "amdgcn--" define void @f() { alloca i8 ret void }`},
+		{"define void @f() { call void @f() ret void }", "define void @f() { call void @f(i8 1) ret void }"},
+	} {
+		strict, lax := parse(t, pair[0]), parse(t, pair[1])
+		if err := errors.Join(verify.Module(lax), verify.Like(lax).Module(lax), verify.Like(strict).Module(strict)); err != nil {
+			t.Errorf("%s: %v", pair[1], err)
+		}
+		if verify.Like(strict).Module(lax) == nil {
+			t.Errorf("a checker like %s accepts %s", pair[0], pair[1])
+		}
+	}
+}
+
+func TestUnreachableCodeNeedsNoDominance(t *testing.T) {
+	if err := verify.Module(parse(t, "define void @f() { ret void\ndead: %a = add i8 %b, 1\n %b = add i8 %a, %b\n br label %dead }")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDeletedOperand(t *testing.T) {
+	m := parse(t, "define i8 @f() { %a = add i8 1, 1 ret i8 %a }")
+	m.Func("f").Entry().RemoveIf(func(v *ir.Value) bool { return v.Op() == ir.OpAdd })
+	if err := verify.Module(m); err == nil || !strings.Contains(err.Error(), "not in this function") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,143 @@
+package fuzz
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/irsift/irsift/compiler"
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/oracle"
+	"github.com/irsift/irsift/reduce"
+)
+
+func embedded(tb testing.TB, faults ...string) *oracle.Target {
+	target, err := oracle.NewTarget(tb.Context(), "embedded:opt", oracle.Options{Faults: faults})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return target
+}
+
+func campaignOf(ctx context.Context, t *testing.T, options Options) Summary {
+	var err error
+	if options.DB, err = corpus.Create(filepath.Join(t.TempDir(), "db")); err != nil {
+		t.Fatal(err)
+	}
+	s, err := Run(ctx, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestHealthyCompilerGivesNoFinding(t *testing.T) {
+	const cases = 3000
+	s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{embedded(t)}, Cases: cases, Seed: 1})
+	if s.Cases != cases || s.Conclusive < cases*99/100 || len(s.Findings) > 0 {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestEachFaultIsFoundReducedAndReplayed(t *testing.T) {
+	const mostCases, mostInstrs = 20_000, 12
+	for _, fault := range compiler.Faults() {
+		t.Run(fault.Name, func(t *testing.T) {
+			t.Parallel()
+			target := embedded(t, fault.Name)
+			var v oracle.Verdict
+			for seed := uint64(1); !v.IsFinding(); seed++ {
+				if v = target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})); seed > mostCases {
+					t.Fatal("not found")
+				}
+			}
+			v, err := reduce.Finding(t.Context(), target, v, reduce.Options{})
+			if err != nil || v.Pass != fault.Pass || v.Case.Module.NumInstrs() > mostInstrs {
+				t.Fatalf("%v: %s\n%s", err, v.Title, v.Case.Text())
+			}
+			c, err := oracle.ParseCase(text.Source{Text: string(v.Case.Text())})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for faults, want := range map[string]bool{fault.Name: true, "": false} {
+				replay, err := oracle.NewTarget(t.Context(), c.Target, oracle.Options{Faults: strings.Fields(faults)})
+				if err != nil || replay.Judge(t.Context(), c).IsFinding() != want {
+					t.Errorf("with faults %q: %v\n%s", faults, err, c.Text())
+				}
+			}
+		})
+	}
+}
+
+// A reduction used to end at whichever fault had the smallest case.
+func TestReductionKeepsToTheFirstBadPass(t *testing.T) {
+	target := embedded(t, "gep-fold-struct", "dse-partial-overwrite", "sroa-overlap")
+	for seed, found := uint64(1), 0; found < 8; seed++ {
+		v := target.Blame(t.Context(), target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})))
+		if !v.IsFinding() {
+			continue
+		}
+		found++
+		if reduced, err := reduce.Finding(t.Context(), target, v, reduce.Options{}); err != nil || reduced.Pass != v.Pass {
+			t.Errorf("seed %d: %s becomes %s: %v", seed, v.Title, reduced.Title, err)
+		}
+	}
+}
+
+func TestHitsAreCountedButFewAreReduced(t *testing.T) {
+	target, announced := embedded(t, "combine-loop"), 0
+	s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{target}, Cases: 600, Seed: 1, Found: func(corpus.Finding, bool) { announced++ }})
+	if len(s.Findings) != 1 || s.Findings[0].Hits < 5 || s.Findings[0].Kind != oracle.Hang || announced != 1 || len(s.New) != 1 {
+		t.Errorf("%d announced: %+v", announced, s)
+	}
+}
+
+func TestCancellingEndsACampaign(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := campaignOf(ctx, t, Options{Targets: []*oracle.Target{embedded(t, "all")}, Found: func(corpus.Finding, bool) { cancel() }})
+	if len(s.Findings) == 0 {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestGeneratorCoversTheOperations(t *testing.T) {
+	target, seen := embedded(t), map[ir.Op]bool{}
+	for seed := range uint64(400) {
+		c := Generate(GenerateOptions{Target: target, Seed: seed})
+		if again := Generate(GenerateOptions{Target: target, Seed: seed}); string(again.Text()) != string(c.Text()) {
+			t.Fatalf("seed %d gives two cases", seed)
+		}
+		for _, f := range c.Module.Funcs() {
+			for v := range f.Instrs() {
+				seen[v.Op()] = true
+			}
+		}
+	}
+	for op := ir.OpAdd; op <= ir.OpStore; op++ {
+		if leftOut := op == ir.OpPtrToAddr || op == ir.OpIntToPtr || op == ir.OpAddrSpaceCast; !seen[op] && !leftOut {
+			t.Errorf("no %s", op)
+		}
+	}
+}
+
+// FuzzChoices holds for any bytes: the program is valid, and the healthy compiler keeps its meaning.
+func FuzzChoices(f *testing.F) {
+	f.Add([]byte{})
+	f.Add([]byte(strings.Repeat("\xff", 500)))
+	f.Add([]byte(strings.Repeat("choices of every kind: 0123456789", 40)))
+	target := embedded(f)
+	f.Fuzz(func(t *testing.T, choices []byte) {
+		c := Generate(GenerateOptions{Target: target, Choices: append([]byte{}, choices...)})
+		if err := verify.Module(c.Module); err != nil {
+			t.Fatalf("%v\n%s", err, c.Text())
+		}
+		if v := target.Judge(t.Context(), c); v.IsFinding() {
+			t.Fatalf("%s\n%s", v.Title, c.Text())
+		}
+	})
+}
