@@ -40,10 +40,13 @@ func (c *Case) With(m *ir.Module) *Case {
 	return &copied
 }
 
-// WithoutInputs returns the case with no entry and no inputs.
+// HasInputs reports whether the case brings its own inputs.
+func (c *Case) HasInputs() bool { return len(c.inputs) > 0 }
+
+// WithoutInputs returns the case with its inputs left to be chosen.
 func (c *Case) WithoutInputs() *Case {
 	bare := c.With(c.Module)
-	bare.Entry, bare.inputs, bare.steps = "", nil, 0
+	bare.inputs = nil
 	return bare
 }
 

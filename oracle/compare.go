@@ -42,8 +42,8 @@ func (k *comparer) skip(why string) {
 	}
 }
 
-// stepsPerFunction bounds the work on one function whose inputs were chosen.
-const stepsPerFunction = 64 * functionSteps
+// longRuns bounds the work on one function, in runs that reach their step limit.
+const longRuns = 32
 
 // try compares f with its twin on each input, and reports whether they differ.
 func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) bool {
@@ -54,7 +54,7 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 	}
 	var spent int64
 	for input := range t.inputs {
-		if spent > stepsPerFunction || ctx.Err() != nil {
+		if spent > longRuns*c.stepLimit(t.f) || ctx.Err() != nil {
 			break
 		}
 		k.verdict.Inputs++

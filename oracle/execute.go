@@ -78,10 +78,10 @@ func (c *Case) trials(p *interp.Program, style inputs.Style) (list []trial) {
 	switch defined := entry != nil && !entry.IsDecl(); {
 	case defined && len(c.inputs) > 0:
 		return []trial{{entry, slices.Values(c.inputs)}}
-	case defined && entry.Name() == "main":
+	case defined && c.Entry == "":
 		return []trial{{entry, slices.Values([]interp.Input{commandLine(entry, c.Module.Layout())})}}
 	case defined:
-		funcs = []*ir.Func{entry}
+		funcs, style = []*ir.Func{entry}, inputs.Tame
 	case c.Entry != "":
 		return nil
 	}

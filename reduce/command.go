@@ -13,13 +13,17 @@ import (
 
 const passesOption = "-passes="
 
-var pipelineOption = regexp.MustCompile(`^--?(O[0-3sz]$|passes=|p=)`)
+var (
+	pipelineOption = regexp.MustCompile(`^--?(O[0-3sz]$|passes=|p=)`)
+	// backendOption always stays: another backend may fail with the same words.
+	backendOption = regexp.MustCompile(`^--?(mtriple|march)\b`)
+)
 
 func (f *failure) reduceOptions(ctx context.Context) error {
 	args := f.args()
 	var options []int
 	for i, arg := range args {
-		if !isFixed(args, i) && !strings.HasPrefix(arg, passesOption) {
+		if !isFixed(args, i) && !strings.HasPrefix(arg, passesOption) && !backendOption.MatchString(arg) {
 			options = append(options, i)
 		}
 	}

@@ -38,6 +38,7 @@ func newFailure(s subject, v oracle.Verdict, c Candidate, options Options) *fail
 	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed {
 		t.compileOnly = true
 		s, c.Case = t, c.Case.WithoutInputs()
+		c.Case.Entry = ""
 	}
 	options.executed, options.suspect = options.executed || v.Kind == oracle.Miscompile, v.Function
 	if c.Case != nil && c.Case.Module.Func(v.Function) == nil { // a pass may have split it off another
@@ -62,7 +63,7 @@ func (f *failure) shownBy(ctx context.Context, s subject, c Candidate) (bool, er
 	}
 	v, err := s.judge(ctx, c)
 	same := v.Shows(f.pinned)
-	if !same && v.IsFinding() && v.Kind != oracle.Hang && v.Signature != f.pinned.Signature && (v.Kind != oracle.Miscompile || f.pinned.Kind != v.Kind) {
+	if !same && s.String() == f.String() && v.IsFinding() && v.Kind != oracle.Hang && v.Signature != f.pinned.Signature && (v.Kind != oracle.Miscompile || f.pinned.Kind != v.Kind) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		if v.Case != nil {
@@ -116,7 +117,10 @@ const firstPatience = 500 * time.Millisecond
 // is confirmed with the full one; if it was only slow, the timeout grows.
 func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 	if f.pinned.Kind != oracle.Hang {
-		return f.shrinkWith(ctx, f.subject)
+		if err := f.shrinkWith(ctx, f.subject); err != nil || f.pinned.Kind != oracle.Miscompile {
+			return err
+		}
+		return f.shrinkOnAnyInput(ctx)
 	}
 	f.options.recheck = false
 	for start, patience := f.best, firstPatience; patience < timeout; patience *= 4 {
@@ -130,6 +134,30 @@ func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 		}
 	}
 	return f.shrinkWith(ctx, f.subject)
+}
+
+// shrinkOnAnyInput goes on with inputs chosen anew for each candidate. That frees
+// a wrong operation from the loop or the memory that brought it its operands.
+func (f *failure) shrinkOnAnyInput(ctx context.Context) error {
+	const smallEnough, tooSlow = 3, 100
+	pinned := f.best
+	if n := pinned.Size().Instructions; n <= smallEnough || n > tooSlow {
+		return nil
+	}
+	v, err := f.judge(ctx, pinned) // for a step limit that fits what is left
+	if !v.Shows(f.pinned) {
+		return err
+	}
+	f.best.Case = v.Case.WithoutInputs()
+	err = f.shrinkWith(ctx, f.subject)
+	found := f.best
+	if f.best = pinned; err != nil || found.Size().Instructions >= pinned.Size().Instructions {
+		return err
+	}
+	if v, err = f.judge(ctx, found); v.Shows(f.pinned) {
+		_, err = f.try(ctx, "inputs", f.subject, Candidate{v.Case, found.Text})
+	}
+	return err
 }
 
 // reduce reduces the case, and its command if it may.

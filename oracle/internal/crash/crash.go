@@ -36,6 +36,7 @@ var (
 	badMachine   = regexp.MustCompile(`^\*\*\* (Bad machine code: .*?)\.? \*\*\*`)
 	brokenModule = regexp.MustCompile(`^LLVM ERROR: Broken (module|function) found`)
 	stackFrame   = regexp.MustCompile(`^ *#?\d+ +(?:\S+ +)?0x[0-9a-f]+ (?:in )?([A-Za-z_(].*)|^\S*\((\w+)\+0x[0-9a-f]+\) ?\[`)
+	passManager  = regexp.MustCompile(`^[^(]*(PassManager|PassAdaptor|PassModel)`)
 	errorLine    = regexp.MustCompile(`(?i)\berror: .*`)
 
 	// messages are tried in order. The group is what identifies the failure.
@@ -86,12 +87,21 @@ func (r *Report) locate(lines []string) {
 			continue
 		}
 		if m := runningPass.FindStringSubmatch(line); m != nil {
-			r.Pass, _, _ = strings.Cut(m[1], "<")
-			r.Function = m[3]
+			r.Pass, r.Function = innermost(m[1]), m[3]
 		} else if m := inFunction.FindStringSubmatch(line); m != nil {
 			r.Function = m[1] + m[2]
 		}
 	}
+}
+
+// innermost returns "licm" for "function(loop(licm<params>))", so that a pass has
+// one name however the pipeline was written.
+func innermost(pass string) string {
+	pass = withoutTemplates(pass)
+	if !strings.Contains(pass, " ") {
+		pass = strings.TrimRight(pass[strings.LastIndexByte(pass, '(')+1:], ")")
+	}
+	return pass
 }
 
 func findMessage(lines []string) string {
@@ -140,6 +150,9 @@ func frames(lines []string) (top []string) {
 		m := stackFrame.FindStringSubmatch(line)
 		if m == nil || slices.ContainsFunc(plumbing, func(name string) bool { return strings.Contains(m[1]+m[2], name) }) {
 			continue
+		}
+		if passManager.MatchString(m[1] + m[2]) {
+			break
 		}
 		name := strings.ReplaceAll(m[1]+m[2], "(anonymous namespace)::", "")
 		if end := strings.IndexAny(name, "(+/"); end >= 0 {

@@ -133,6 +133,8 @@ func (b *body) standIn(v *ir.Value) *ir.Value {
 	t := v.Type()
 	with := ir.Zero(t)
 	switch seen := b.from.executed; {
+	case seen && b.f.Name() == b.c.Entry && !b.c.HasInputs() && !b.constants && isNumbers(t):
+		with = b.newParam(inputPrefix, t)
 	case seen && b.observed(v) == nil:
 	case seen && (b.constants || b.f.Name() != b.c.Entry || !isNumbers(t)):
 		with = b.observed(v)

@@ -54,6 +54,7 @@ func opening(suspect string) []row {
 		{atOnce, 0, all(otherFunctions(suspect))},
 		{atOnce, 0, wholes(unusedSymbols, aliases, linkages, debugInfo)},
 		{inHalves, 0, all(functionBodies)},
+		{singly, 0, all(isolated)},
 		{atOnce, 0, all(branches.only(true))},
 		{atOnce, 0, wholes(hoistBlocks.only(false))},
 		{inHalves, 0, all(basicBlocks)},

@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -104,7 +105,7 @@ var earlyReturns = perInstr(func(v *ir.Value) bool { return isOrdinary(v) && v.T
 	}
 	b.setExit(block, ir.NewValue(ir.OpRet, ir.Void))
 	b.returnOnly(v)
-	b.constants, b.prunes = true, true
+	b.prunes = true
 	if b.from.executed && b.c.Entry != "" && b.f.Name() != b.c.Entry {
 		b.becomeEntry()
 	}
@@ -122,6 +123,30 @@ func (b *body) becomeEntry() {
 		}
 	}
 }
+
+// isolated leaves one instruction of an executed case, with parameters for its
+// operands. It serves when inputs are chosen for each candidate.
+var isolated = perChoice(func(s *State, v *ir.Value) []int {
+	if s.executed && !s.Case.HasInputs() && s.Case.Entry != "" && isOrdinary(v) && v.Op() != ir.OpPhi && v.Type().IsSized() {
+		return oneWay
+	}
+	return nil
+}, func(b *body, v *ir.Value, _ int) {
+	alone, block := v.Copy(), b.f.NewBlock("")
+	alone.SetAttachments(nil)
+	params := map[*ir.Value]*ir.Value{}
+	alone.MapOperands(func(arg *ir.Value) *ir.Value {
+		if arg.IsLocal() && params[arg] == nil {
+			params[arg] = b.newParam(inputPrefix, arg.Type())
+		}
+		return cmp.Or(params[arg], arg)
+	})
+	block.SetInstrs([]*ir.Value{alone, ir.NewValue(ir.OpRet, ir.Void, alone)})
+	b.f.SetBlocks([]*ir.Block{block})
+	b.f.SetCallAttrs(ir.CallAttrs{})
+	b.result, b.c.Entry = v.Type(), b.f.Name()
+	b.m.SetFuncs(keepIf(b.m.Funcs(), func(f *ir.Func) bool { return f == b.f || f.IsDecl() }))
+}).named("instructions-to-return")
 
 // inlines copies a function of one block into its caller.
 var inlines = perChoice(func(s *State, v *ir.Value) []int {
