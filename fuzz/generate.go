@@ -33,14 +33,21 @@ func generate(options GenerateOptions, prefix string) *oracle.Case {
 		choices = gen.FromBytes(options.Choices)
 	}
 	p := gen.Generate(choices, gen.Config{
-		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, Prefix: prefix, Size: min(options.Size, MaxSize),
+		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Shader: profile.Shaders,
+		Prefix: prefix, Size: min(options.Size, MaxSize),
 	})
 	c := &oracle.Case{
 		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),
 	}
-	c.ChooseInputs(inputsPerCase, choices.Bits())
-	if p.Terse {
-		p.Entry.SetCallAttrs(ir.CallAttrs{})
+	if p.Items > 0 {
+		c.ChooseDispatch(p.Items, choices.Bits())
+	} else {
+		c.ChooseInputs(inputsPerCase, choices.Bits())
+	}
+	if attrs := p.Entry.CallAttrs(); p.Terse {
+		for i, list := range attrs.Params {
+			attrs.Params[i] = list.Without("align", "dereferenceable", "noalias")
+		}
 	}
 	for v, broken := range c.BrokenFlags(func(v *ir.Value) bool { return p.Guarded[v] }) {
 		v.SetFlags(v.Flags() &^ broken)

@@ -70,15 +70,15 @@ func (l *ledger) add(ctx context.Context, target *oracle.Target, v oracle.Verdic
 }
 
 // count records a hit, and says whether to reduce its case. A miscompile's first
-// signature is coarse and may hide a second bug, so hits 4, 16, 64 and so on are
-// reduced as well.
+// signature is coarse and may hide a second bug, so the first four hits are
+// reduced, and then hits 16, 64, 256 and so on.
 func (l *ledger) count(v oracle.Verdict) (id string, wanted bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if b := l.buckets[v.Signature]; b != nil {
 		b.hits++
 		l.unwritten[b.id]++
-		return b.id, v.Kind == oracle.Miscompile && bits.OnesCount(b.hits) == 1 && bits.TrailingZeros(b.hits)%2 == 0, nil
+		return b.id, v.Kind == oracle.Miscompile && (b.hits <= 4 || bits.OnesCount(b.hits) == 1 && bits.TrailingZeros(b.hits)%2 == 0), nil
 	}
 	f, err := l.db.Add(v)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
-	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
 // Batches reports whether [Target.JudgeAll] is faster than judging one by one.
@@ -17,7 +16,22 @@ func (t *Target) Batches() bool { return t.embedded == nil }
 //
 // A finding is shown by its case alone. If it needs others, the first case of the
 // smallest failing group gets it, with the group as its module.
-func (t *Target) JudgeAll(ctx context.Context, cases []*Case) []Verdict {
+func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdict) {
+	for len(cases) > 0 {
+		// A failure costs the run of its batch, so most batches should have none.
+		size := min(len(cases), max(1, int((t.record.judged.Load()+2*int64(len(cases)))/(3*t.record.failed.Load()+1))))
+		for _, v := range t.judgeBatch(ctx, cases[:size]) {
+			if t.record.judged.Add(1); v.Kind == Crash || v.Kind == Invalid || v.Kind == Hang {
+				t.record.failed.Add(1)
+			}
+			verdicts = append(verdicts, v)
+		}
+		cases = cases[size:]
+	}
+	return verdicts
+}
+
+func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	if len(cases) == 1 || !t.Batches() {
 		verdicts := make([]Verdict, len(cases))
 		for i, c := range cases {
@@ -25,17 +39,16 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) []Verdict {
 		}
 		return verdicts
 	}
-	output, failure := t.Compile(ctx, merge(cases))
+	judge, failure := t.build(ctx, merge(cases))
 	if failure.Kind != Pass && ctx.Err() == nil {
 		return t.narrow(ctx, cases, failure)
 	}
 	verdicts := slices.Repeat([]Verdict{failure}, len(cases))
-	if output == nil {
+	if judge == nil {
 		return verdicts
 	}
-	compiled := interp.Load(output, interp.One)
 	for i, c := range cases {
-		if verdicts[i] = compare(ctx, t.tool, c, compiled); verdicts[i].IsFinding() {
+		if verdicts[i] = judge(c); verdicts[i].IsFinding() {
 			verdicts[i] = t.isolate(ctx, cases, i, verdicts[i])
 		}
 	}
@@ -45,10 +58,10 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) []Verdict {
 // narrow finds the cases that made the tool fail, starting with the one it names.
 func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (verdicts []Verdict) {
 	if i := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil }); i >= 0 {
-		verdicts = slices.Insert(t.JudgeAll(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, t.Judge(ctx, cases[i]))
+		verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, t.Judge(ctx, cases[i]))
 	} else {
 		half := len(cases) / 2
-		verdicts = append(t.JudgeAll(ctx, cases[:half]), t.JudgeAll(ctx, cases[half:])...)
+		verdicts = append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
 	}
 	// A batch may be slow only because it is large.
 	if failure.IsFinding() && failure.Kind != Hang && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind }) {

@@ -24,7 +24,7 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 	first := v
 	i := sort.Search(len(passes), func(i int) bool {
 		seen := prefix(i+1).Judge(ctx, v.Case)
-		if seen.Kind == v.Kind {
+		if seen.Kind == Miscompile {
 			first = seen
 		}
 		return seen.Kind == v.Kind
@@ -52,7 +52,7 @@ func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix f
 	}
 	prefix = func(n int) *Target { return t.WithArgs(append(t.Args(), fmt.Sprint("-opt-bisect-limit=", n))) }
 	exit, _ := prefix(1<<30).command.run(ctx, text.Append(nil, c.Module), false)
-	t.toolTime.Add(int64(exit.CPU))
+	t.record.toolTime.Add(int64(exit.CPU))
 	for _, m := range bisectLine.FindAllSubmatch(exit.Stderr, -1) {
 		passes = append(passes, string(m[1]))
 	}

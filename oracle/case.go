@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -139,59 +138,4 @@ func (c *Case) parseLine(line string) (err error) {
 		c.other = append(c.other, line)
 	}
 	return err
-}
-
-// Renamed returns the case with a module in which the entry has another name,
-// and its parameters, in the same order, may have too.
-func (c *Case) Renamed(m *ir.Module, entry string) *Case {
-	old, now := c.Module.Func(c.Entry), m.Func(entry)
-	renamed := c.With(m)
-	if old == nil || now == nil {
-		return renamed
-	}
-	renamed.Entry, renamed.inputs = entry, slices.Clone(c.inputs)
-	for i, input := range c.inputs {
-		renamed.inputs[i].Args = nil
-		for n := range now.Params() {
-			if lanes := input.Lanes(interp.ParamName(old, n)); lanes != nil {
-				renamed.inputs[i].Args = append(renamed.inputs[i].Args, interp.Arg{Name: interp.ParamName(now, n), Lanes: lanes})
-			}
-		}
-	}
-	return renamed
-}
-
-// WithArg returns the case with every input giving a constant, made of plain
-// numbers, to the parameter with this name.
-func (c *Case) WithArg(name string, value *ir.Value) *Case {
-	bound := c.With(c.Module)
-	bound.inputs = slices.Clone(c.inputs)
-	for i, input := range c.inputs {
-		others := slices.DeleteFunc(slices.Clone(input.Args), func(a interp.Arg) bool { return a.Name == name })
-		bound.inputs[i].Args = slices.Concat(others, []interp.Arg{{Name: name, Lanes: interp.LanesOf(value)}})
-	}
-	return bound
-}
-
-// Trimmed returns the case without the buffers that no argument points into.
-// They may still matter, if memory holds their addresses.
-func (c *Case) Trimmed() *Case {
-	trimmed := c.Renamed(c.Module, c.Entry)
-	trimmed.inputs = slices.Clone(trimmed.inputs)
-	for i, input := range trimmed.inputs {
-		var buffers []interp.Buffer
-		moved := map[int]int{}
-		for a := range input.Args {
-			lanes := slices.Clone(input.Args[a].Lanes)
-			for n, lane := range lanes {
-				if _, seen := moved[lane.Buffer]; lane.Kind == interp.Pointer && !seen {
-					moved[lane.Buffer], buffers = len(buffers), append(buffers, input.Buffers[lane.Buffer])
-				}
-				lanes[n].Buffer = moved[lane.Buffer]
-			}
-			input.Args[a].Lanes = lanes
-		}
-		trimmed.inputs[i].Buffers = buffers
-	}
-	return trimmed
 }

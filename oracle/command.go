@@ -69,7 +69,14 @@ func SplitCommand(line string) (args []string, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot split %q into words (%w); quote what a shell would not take literally", line, err)
 		}
-		fields, err := expand.Fields(&expand.Config{NoUnset: true}, word)
+		for node := range syntax.Preorder(word) {
+			switch node.(type) {
+			case *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+			default:
+				return nil, fmt.Errorf("%q needs a shell to expand it; only a filter: has one", line)
+			}
+		}
+		fields, err := expand.Fields(new(expand.Config), word)
 		if err != nil {
 			return nil, fmt.Errorf("in %q: %w", line, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,13 +109,16 @@ func (k *comparer) report(c *Case, f *ir.Func, input interp.Input, d *interp.Dif
 	v.Case = c.With(c.Module)
 	v.Case.Entry, v.Case.inputs, v.Case.steps = f.Name(), []interp.Input{input}, roomFor(want.Steps)
 	var detail strings.Builder
-	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", f.Name(), formatInput(input), d.Where, d.Want, d.Got)
-	if got.End == interp.Undefined && got.At != nil && got.At.Block() != nil {
+	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", f.Name(), longBuffer.ReplaceAllString(formatInput(input), "$1..."), d.Where, d.Want, d.Got)
+	if got != nil && got.End == interp.Undefined && got.At != nil && got.At.Block() != nil {
 		fmt.Fprintf(&detail, "at:       %s\n", text.Instruction(k.target.Module(), got.At))
 	}
 	v.Detail = plainText(detail.String())
 	k.verdict = v
 }
+
+// longBuffer matches what is left out of an explanation. A case's header has it whole.
+var longBuffer = regexp.MustCompile(`(=[0-9a-f]{256})[0-9a-f]+`)
 
 func (k *comparer) conclude() Verdict {
 	v := k.verdict

@@ -36,6 +36,14 @@ func (c *Case) ChooseInputs(n int, seed uint64) {
 	}
 }
 
+// ChooseDispatch gives the case one input for a kernel or shader, with so many work-items.
+func (c *Case) ChooseDispatch(items int, seed uint64) {
+	f := c.Module.Func(c.Entry)
+	if chooser, ok := inputs.New(interp.Load(c.Module, interp.Every), f, nil, inputs.Tame, seed); ok {
+		c.inputs = []interp.Input{chooser.Dispatch(f, min(items, interp.MaxItems))}
+	}
+}
+
 // BrokenFlags returns the poison flags that do not hold on the case's inputs.
 // Those that excused accepts are left out, and give poison as usual.
 func (c *Case) BrokenFlags(excused func(*ir.Value) bool) map[*ir.Value]ir.Flags {
@@ -147,13 +155,17 @@ func (c *Case) WellDefined() error {
 	return nil
 }
 
-// Bounded returns the case with a step limit a little over what its @main takes,
-// so that a variant of it which never ends is soon given up.
+// Bounded returns the case with a step limit a little over what each function's
+// first run takes, so that a variant of it which never ends is soon given up.
 func (c *Case) Bounded() *Case {
-	bounded := c.With(c.Module)
-	if f := c.Module.Func("main"); f != nil && !f.IsDecl() && c.Entry == "" {
-		o := interp.Load(c.Module, interp.Every).Run(f, commandLine(f, c.Module.Layout()), interp.Options{Steps: programSteps})
-		bounded.steps = roomFor(o.Steps)
+	bounded, p := c.With(c.Module), interp.Load(c.Module, interp.Every)
+	for _, t := range c.trials(p, inputs.Tame) {
+		for input := range t.inputs {
+			if o := p.Run(t.f, input, interp.Options{Steps: c.stepLimit(t.f)}); o.Finished() {
+				bounded.steps = max(bounded.steps, roomFor(o.Steps))
+				break
+			}
+		}
 	}
 	return bounded
 }

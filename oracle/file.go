@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -20,7 +21,10 @@ import (
 // File is a user's file, as text.
 type File struct {
 	text.Source
-	assembler string // the llvm-as that turns the text back into the bitcode it was
+	bitcode   bool
+	assembler string // the llvm-as for its text
+	choice    sync.Once
+	choiceErr error
 }
 
 // bitcodeTimeout allows for the largest file.
@@ -57,25 +61,36 @@ func disassemble(ctx context.Context, name string, r io.Reader, tools Tools) (*F
 		if output, err = (Command{Args: []string{tool}, Timeout: bitcodeTimeout}).Output(ctx, bitcode); err == nil {
 			at := strings.LastIndex(tool, "llvm-dis")
 			source, err := text.Read(name, bytes.NewReader(output))
-			return &File{source, tool[:at] + "llvm-as" + tool[at+len("llvm-dis"):]}, err
+			return &File{Source: source, bitcode: true, assembler: tool[:at] + "llvm-as" + tool[at+len("llvm-dis"):]}, err
 		}
 	}
 	return nil, fmt.Errorf("%s is bitcode, which takes llvm-dis to read: %w", name, err)
 }
 
 // IsBitcode reports whether the file was bitcode.
-func (f *File) IsBitcode() bool { return f.assembler != "" }
+func (f *File) IsBitcode() bool { return f.bitcode }
 
-// Assemble turns text into bitcode: for a file that was bitcode, with the release
-// that read it.
-func (f *File) Assemble(ctx context.Context, module []byte, tools Tools) (bitcode []byte, err error) {
-	tool := f.assembler
-	if tool == "" {
-		if tool, err = tools.Find("llvm-as"); err != nil {
-			return nil, fmt.Errorf("writing bitcode takes llvm-as: %w", err)
-		}
+// Assemble turns text into bitcode: with the release that read the file, or else
+// with the first that reads its text.
+func (f *File) Assemble(ctx context.Context, module []byte, tools Tools) ([]byte, error) {
+	assemble := func(tool string, module []byte) ([]byte, error) {
+		return Command{Args: []string{tool, "-o", "-"}, Timeout: bitcodeTimeout}.Output(ctx, module)
 	}
-	return Command{Args: []string{tool, "-o", "-"}, Timeout: bitcodeTimeout}.Output(ctx, module)
+	f.choice.Do(func() {
+		if f.IsBitcode() {
+			return
+		}
+		_, f.choiceErr = tools.Find("llvm-as")
+		for _, f.assembler = range tools.FindAll("llvm-as") {
+			if _, f.choiceErr = assemble(f.assembler, []byte(f.Text)); f.choiceErr == nil {
+				break
+			}
+		}
+	})
+	if f.choiceErr != nil {
+		return nil, fmt.Errorf("writing bitcode takes an llvm-as that reads %s: %w", f.Name, f.choiceErr)
+	}
+	return assemble(f.assembler, module)
 }
 
 // impostors are what people give in place of IR, by how their lines start.

@@ -35,6 +35,9 @@ func formatInput(input interp.Input) string {
 			items = append(items, fmt.Sprintf("poison=%d", at))
 		}
 	}
+	if input.Items != 0 {
+		items = append(items, fmt.Sprintf("items=%d", input.Items))
+	}
 	if input.World != 0 {
 		items = append(items, fmt.Sprintf("world=%d", input.World))
 	}
@@ -106,6 +109,8 @@ func addInputItem(input *interp.Input, key, value string) (err error) {
 		var at int
 		at, err = numberBelow(value, len(input.Buffers[last].Data))
 		input.Buffers[last].Poison = append(input.Buffers[last].Poison, at)
+	case key == "items":
+		input.Items, err = numberBelow(value, interp.MaxItems+1)
 	case key == "world":
 		input.World, err = strconv.ParseUint(value, 0, 64)
 	default:

@@ -17,6 +17,9 @@ type Profile struct {
 	Dialect ir.Dialect
 	Triple  string
 	Layout  *ir.Layout // nil to state none
+	// GPU, if not zero, is the generation of AMDGPU to write kernels for, or shaders.
+	GPU     int
+	Shaders bool
 }
 
 // Profile returns how programs for the target must be written.
@@ -53,7 +56,10 @@ func (t *Target) probe(ctx context.Context) (err error) {
 		return t.probeOpt(ctx)
 	}
 	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
-		t.profile.Layout, _ = ir.ParseLayout("e-p5:32:32-A5") // llc replaces it, but allocas must agree
+		t.profile.Layout = gpuLayout
+	}
+	if t.gpu != nil {
+		t.profile.GPU, t.profile.Shaders = t.gpu.arch.Generation, t.gpu.shaders
 	}
 	_, err = t.command.Output(ctx, []byte(trivial))
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/oracle/internal/gcn"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
@@ -31,8 +32,12 @@ type Target struct {
 	command  Command
 	args     []string // of an opt or llc, as the user gave them
 	profile  Profile
-	toolTime *atomic.Int64
+	gpu      *gpu // for an llc whose output can be run
+	record   *record
 }
+
+// record is shared by a target and its variants.
+type record struct{ toolTime, judged, failed atomic.Int64 }
 
 // DefaultTargets returns what is tested when no target is named: the embedded
 // compiler, or a mix of pipelines if tools were chosen.
@@ -46,7 +51,7 @@ func DefaultTargets(tools Tools) []string {
 // NewTarget sets up a target, and tries it on a trivial module. A missing tool,
 // or an option that it refuses, is an error here and never a finding later.
 func NewTarget(ctx context.Context, spec string, options Options) (*Target, error) {
-	t := &Target{options: options, toolTime: new(atomic.Int64)}
+	t := &Target{options: options, record: new(record)}
 	err := t.configure(strings.TrimSpace(spec))
 	if err == nil {
 		err = t.probe(ctx)
@@ -109,6 +114,7 @@ func (t *Target) setArgs(args []string) {
 	}
 	t.spec, t.command.Args = JoinCommand(t.args), slices.Clone(t.args)
 	if t.tool == "llc" {
+		t.gpu = gpuOf(t.args)
 		if !slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "verify-machineinstrs") }) {
 			t.command.Args = append(t.command.Args, "-verify-machineinstrs")
 		}
@@ -167,16 +173,20 @@ func (t *Target) Faults() []string {
 }
 
 // Compares reports whether the target's output is executed, or only its failures count.
-func (t *Target) Compares() bool { return t.tool != "llc" }
+func (t *Target) Compares() bool { return t.tool != "llc" || t.gpu != nil }
 
 // ToolTime returns the CPU time that the target's processes have used.
-func (t *Target) ToolTime() time.Duration { return time.Duration(t.toolTime.Load()) }
+func (t *Target) ToolTime() time.Duration { return time.Duration(t.record.toolTime.Load()) }
 
 var failureKinds = map[compiler.FailureKind]Kind{compiler.Crashed: Crash, compiler.Hung: Hang, compiler.Invalid: Invalid}
 
 // Compile returns what the target makes of a module. If that is nil, the verdict
 // says why; it is a Pass for a target whose output is not IR.
 func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict) {
+	if t.tool == "llc" {
+		_, v := t.run(ctx, m)
+		return nil, v
+	}
 	if t.embedded != nil {
 		output, err := t.embedded.Compile(m)
 		if failure, ok := errors.AsType[*compiler.Failure](err); ok {
@@ -188,15 +198,38 @@ func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict
 		}
 		return output, Verdict{Kind: Pass}
 	}
-	exit, err := t.command.run(ctx, text.Append(nil, m), t.Compares())
-	t.toolTime.Add(int64(exit.CPU))
-	switch {
-	case err != nil:
-		return nil, inconclusive(err.Error())
-	case !exit.OK() || !t.Compares():
-		return nil, judgeExit(t.tool, exit)
+	stdout, v := t.run(ctx, m)
+	if v.Kind != Pass {
+		return nil, v
 	}
-	return t.readOutput(exit.Stdout)
+	return t.readOutput(stdout)
+}
+
+func (t *Target) run(ctx context.Context, m *ir.Module) ([]byte, Verdict) {
+	exit, err := t.command.run(ctx, text.Append(nil, m), t.Compares())
+	if t.record.toolTime.Add(int64(exit.CPU)); err != nil {
+		return nil, inconclusive(err.Error())
+	}
+	return exit.Stdout, judgeExit(t.tool, exit)
+}
+
+// build compiles a module, and returns what judges a case of it by the output. If
+// that is nil, the verdict stands for all its cases.
+func (t *Target) build(ctx context.Context, m *ir.Module) (func(*Case) Verdict, Verdict) {
+	if t.gpu != nil {
+		stdout, v := t.run(ctx, m)
+		if v.Kind != Pass {
+			return nil, v
+		}
+		assembly := gcn.Parse(string(stdout), t.gpu.arch)
+		return func(c *Case) Verdict { return t.gpu.judge(c, assembly) }, v
+	}
+	output, v := t.Compile(ctx, m)
+	if output == nil {
+		return nil, v
+	}
+	compiled := interp.Load(output, interp.One)
+	return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }, v
 }
 
 var digits = regexp.MustCompile(`\d+`)
@@ -224,14 +257,14 @@ func (t *Target) readOutput(stdout []byte) (*ir.Module, Verdict) {
 // Judge gives the verdict on a case whose module is valid.
 func (t *Target) Judge(ctx context.Context, c *Case) Verdict {
 	c = t.adopt(c)
-	output, v := t.Compile(ctx, c.Module)
-	if output != nil {
-		v = compare(ctx, t.tool, c, interp.Load(output, interp.One))
+	judge, v := t.build(ctx, c.Module)
+	if judge != nil {
+		v = judge(c)
 	} else if v.IsFinding() {
 		v.Case = c
 	}
 	if v.Kind == Miscompile && t.args != nil {
-		v.Detail += "command:  " + t.command.String() + "\n"
+		v.Detail = "command:  " + t.command.String() + "\n" + v.Detail
 	}
 	return v
 }

@@ -16,7 +16,7 @@ const passesOption = "-passes="
 var (
 	pipelineOption = regexp.MustCompile(`^--?(O[0-3sz]$|passes=|p=)`)
 	// backendOption always stays: another backend may fail with the same words.
-	backendOption = regexp.MustCompile(`^--?(mtriple|march)\b`)
+	backendOption = regexp.MustCompile(`^--?(mtriple|march|mcpu)\b`)
 )
 
 func (f *failure) reduceOptions(ctx context.Context) error {
@@ -50,7 +50,7 @@ func (f *failure) withPipeline(at int, passes []pipeline.Pass) subject {
 func (f *failure) spellOutPipeline(ctx context.Context) (passes []pipeline.Pass, at int, err error) {
 	args := f.args()
 	at = slices.IndexFunc(args, pipelineOption.MatchString)
-	if at < 0 || (oracle.Command{Args: args}).Tool() == "llc" {
+	if at < 0 || isLLC(args) {
 		return nil, 0, nil
 	}
 	text := strings.TrimPrefix(args[at], passesOption)
@@ -129,3 +129,5 @@ func fewest[T any](list []T, holds func([]T) (bool, error)) ([]T, error) {
 	_, err := drop(0, len(list), false)
 	return list, err
 }
+
+func isLLC(args []string) bool { return args != nil && (oracle.Command{Args: args}).Tool() == "llc" }

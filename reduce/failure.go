@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -141,7 +142,7 @@ func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 func (f *failure) shrinkOnAnyInput(ctx context.Context) error {
 	const smallEnough, tooSlow = 3, 100
 	pinned := f.best
-	if n := pinned.Size().Instructions; n <= smallEnough || n > tooSlow {
+	if n := pinned.Size().Instructions; n <= smallEnough || n > tooSlow || isLLC(f.args()) {
 		return nil
 	}
 	v, err := f.judge(ctx, pinned) // for a step limit that fits what is left
@@ -176,7 +177,7 @@ func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand
 	}
 	// Miscompiles all look alike, so only the guilty pass must be left to show one.
 	if f.pinned.Kind == oracle.Miscompile {
-		if err := command(f.reducePipeline); err != nil {
+		if err := cmp.Or(command(f.reducePipeline), f.simplifyInputs(ctx)); err != nil {
 			return err
 		}
 	}
@@ -191,10 +192,19 @@ func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand
 	if err == nil {
 		err = command(f.reduceOptions)
 	}
-	if err == nil && f.best.Case != nil && f.best.Case.Entry != "" {
-		_, err = f.try(ctx, "inputs", f.subject, Candidate{f.best.Case.Trimmed(), f.best.Text})
+	return cmp.Or(err, f.simplifyInputs(ctx))
+}
+
+func (f *failure) simplifyInputs(ctx context.Context) error {
+	if f.pinned.Kind != oracle.Miscompile || f.best.Case.Module.Func(f.best.Case.Entry) == nil {
+		return nil
 	}
-	return err
+	for c := range oracle.Simpler(func() *oracle.Case { return f.best.Case }) {
+		if _, err := f.try(ctx, "inputs", f.subject, Candidate{c, f.best.Text}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Finding reduces a verdict's case and its target's options, and returns the

@@ -121,7 +121,11 @@ func (j *job) load(ctx context.Context) (err error) {
 			return fmt.Errorf("--no-ub needs an input that is well defined: %w", err)
 		}
 	}
-	return j.chooseOutput()
+	if err := j.chooseOutput(); err != nil || !j.Bitcode && !j.TestBitcode {
+		return err
+	}
+	_, err = j.file.Assemble(ctx, nil, j.Tools)
+	return err
 }
 
 func (j *job) commandSubject(command oracle.Command) commandSubject {

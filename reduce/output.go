@@ -26,8 +26,11 @@ func (j *job) chooseOutput() error {
 	}
 	extension := filepath.Ext(j.Output)
 	j.Bitcode = j.Bitcode || extension == ".bc" && !j.InPlace || j.file.IsBitcode() && extension != ".ll" && j.Output != "-"
-	if j.isInput(j.Output) && !j.InPlace {
+	if sameFile(j.path, j.Output) && !j.InPlace {
 		return fmt.Errorf("the output %s is the input; name another with -o, or add --in-place", j.Output)
+	}
+	if j.Script != nil && sameFile(j.Script[0], j.Output) {
+		return fmt.Errorf("the output %s is the test script", j.Output)
 	}
 	out, err := os.Stat(j.Output)
 	if j.stream = j.Output == "-" || err == nil && !out.Mode().IsRegular(); j.stream {
@@ -84,7 +87,7 @@ func (j *job) saveOthers(others map[string]other) (saved []Other, err error) {
 	stem := strings.TrimSuffix(j.Output, filepath.Ext(j.Output))
 	for n, key := range slices.Sorted(maps.Keys(others)) {
 		path := fmt.Sprintf("%s.other-%d.ll", stem, n+1)
-		if j.isInput(path) {
+		if sameFile(j.path, path) {
 			continue
 		}
 		if err := replaceFile(path, others[key].text); err != nil {
@@ -95,8 +98,8 @@ func (j *job) saveOthers(others map[string]other) (saved []Other, err error) {
 	return saved, nil
 }
 
-func (j *job) isInput(path string) bool {
-	in, inErr := os.Stat(j.path)
+func sameFile(path, other string) bool {
+	in, inErr := os.Stat(other)
 	out, outErr := os.Stat(path)
 	return inErr == nil && outErr == nil && os.SameFile(in, out)
 }

@@ -15,8 +15,11 @@ func IsUnnamed(name string) bool { return name == "" || name[0] == numberMark[0]
 
 // AppendName appends name as LLVM writes it after a sigil.
 func AppendName(dst []byte, name string) []byte {
-	if IsUnnamed(name) {
-		return append(dst, strings.TrimPrefix(name, numberMark)...)
+	if digits, numbered := strings.CutPrefix(name, numberMark); numbered {
+		return append(dst, digits...)
+	}
+	if name == "" {
+		return AppendQuoted(dst, name)
 	}
 	for i := range len(name) {
 		c := name[i]

@@ -21,6 +21,7 @@ type reduceFlags struct {
 	testArgs  []string
 	printOnly bool
 	verbose   bool
+	language  string
 }
 
 func reduceCommand() *cobra.Command {
@@ -51,7 +52,8 @@ func reduceCommand() *cobra.Command {
 	flags.IntVar(&r.MaxRounds, "max-pass-iterations", 0, "repeat the reductions at most this often (default while they help)")
 	flags.BoolVar(&r.Bitcode, "output-bitcode", false, "write the result as bitcode")
 	flags.BoolVar(&r.TestBitcode, "write-tmp-files-as-bitcode", false, "give the test bitcode")
-	flags.BoolVar(&r.verbose, "verbose", false, "print a line for each round of tests")
+	flags.StringVarP(&r.language, "language", "x", "ir", "the input's language, which must be ir")
+	flags.BoolVarP(&r.verbose, "verbose", "v", false, "print a line for each round of tests")
 	faultsFlag(cmd, &r.Faults)
 	toolsFlag(cmd, &r.Tools)
 	trustFlag(cmd, &r.Trust)
@@ -101,6 +103,8 @@ func (r *reduceFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	switch ways := slices.DeleteFunc([]bool{r.test != "", r.Target != "", r.Command != nil}, func(given bool) bool { return !given }); {
+	case r.language != "ir":
+		return errors.New("only IR can be reduced, not " + r.language)
 	case len(ways) > 1:
 		return usageError(cmd, errors.New("give only one of --test, --target and a command"))
 	case r.test != "":

@@ -45,7 +45,7 @@ func (c *checker) global(g *ir.Global) {
 	switch g.Kind() {
 	case ir.GlobalAlias:
 		c.pointsTo(g.Init().Type(), g.ValueType())
-		c.aliasee(g.Init(), map[*ir.Global]bool{g: true})
+		c.aliasee(g.Ref())
 	case ir.GlobalIFunc:
 		resolver := g.Init()
 		for len(resolver.Args()) > 0 {
@@ -59,9 +59,9 @@ func (c *checker) global(g *ir.Global) {
 	}
 }
 
-func (c *checker) aliasee(target *ir.Value, open map[*ir.Global]bool) {
+func (c *checker) aliasee(target *ir.Value) {
 	for _, arg := range target.Args() {
-		c.aliasee(arg, open)
+		c.aliasee(arg)
 	}
 	if target.Op() != ir.OpGlobal {
 		return
@@ -69,12 +69,12 @@ func (c *checker) aliasee(target *ir.Value, open map[*ir.Global]bool) {
 	f, g := c.m.Func(target.Name()), c.m.Global(target.Name())
 	c.need(f != nil && !f.IsDecl() || g != nil && g.Init() != nil, "an alias must point to a definition")
 	if g != nil && g.Kind() == ir.GlobalAlias {
-		stillOpen, seen := open[g]
+		stillOpen, seen := c.aliases[g]
 		c.need(!stillOpen, "aliases cannot form a cycle")
 		if !seen {
-			open[g] = true
-			c.aliasee(g.Init(), open)
-			open[g] = false
+			c.aliases[g] = true
+			c.aliasee(g.Init())
+			c.aliases[g] = false
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -13,9 +14,6 @@ import (
 //	O      {I, B}
 //	p i ?  any pointer, any scalar integer, anything
 //	#      marks an operand that must be a literal
-//
-// LLVM upgrades older spellings, which have another number of operands. Those
-// are not checked.
 var signatures = func() map[string][]string {
 	byName := map[string][]string{}
 	for signature, names := range map[string]string{
@@ -50,6 +48,12 @@ var signatures = func() map[string][]string {
 	return byName
 }()
 
+// KnowsIntrinsic reports whether calls of the named intrinsic have their types checked.
+func KnowsIntrinsic(name string) bool { return signatures[ir.IntrinsicBase(name)] != nil }
+
+// olderArities lists the spellings that LLVM upgrades as it reads.
+var olderArities = map[string][]int{"ctlz": {1}, "cttz": {1}, "memcpy": {5}, "memmove": {5}, "memset": {5}, "objectsize": {2, 3}}
+
 // intrinsic checks a call. The callee is nil if the module leaves it to LLVM to
 // declare.
 func (c *checker) intrinsic(v *ir.Value, callee *ir.Func) {
@@ -62,15 +66,24 @@ func (c *checker) intrinsic(v *ir.Value, callee *ir.Func) {
 			}
 		}
 	}
+	known := false
 	for _, signature := range signatures[name] {
 		if strings.Count(signature, " ") == len(args) {
 			c.signature(v, signature)
+			known = true
 		}
+	}
+	if !known && signatures[name] != nil && !slices.Contains(olderArities[name], len(args)) {
+		c.fail("@%s cannot have the type %s", v.Callee(), v.ElemType())
 	}
 	switch {
 	case strings.HasPrefix(name, "lifetime.") && len(args) > 0:
 		op := args[len(args)-1].Op()
 		c.prefer(lifetimeOfAlloca, op == ir.OpAlloca || op == ir.OpPoison, "a lifetime marker needs an alloca")
+	case name == "threadlocal.address" && len(args) == 1:
+		g := c.m.Global(args[0].Name())
+		c.prefer(threadLocalOperand, args[0].Op() == ir.OpGlobal && g != nil && g.Keywords().Has("thread_local"),
+			"llvm.threadlocal.address needs a thread-local global")
 	case name == "bswap":
 		c.need(v.Type().Scalar().Bits()%16 == 0, "bswap needs an even number of bytes")
 	case strings.HasPrefix(name, "dbg.") && len(args) > 0:

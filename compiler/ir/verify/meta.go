@@ -97,6 +97,8 @@ func (c *checker) attachments(v *ir.Value, list ir.Metas) {
 			}
 		case "nonnull", "align", "dereferenceable", "dereferenceable_or_null":
 			c.need(v.Type().IsPointer() && (v.Op() == ir.OpLoad || v.Op() == ir.OpIntToPtr), "this metadata belongs on a load of a pointer")
+		case "tbaa":
+			c.need(len(fields) > 0, "!tbaa cannot be empty")
 		case "fpmath":
 			c.need(isFloatLike(v.Type()), "!fpmath needs a floating-point result")
 		}

@@ -38,6 +38,7 @@ const (
 	callsMatchCallees
 	attributeTypes
 	resolverDefined
+	threadLocalOperand
 )
 
 // Checker verifies modules. The zero Checker has the rules of [Module].
@@ -76,6 +77,7 @@ type checker struct {
 	place []int32 // by ID, one more than an instruction's index in its block
 
 	labels      map[*ir.Func]map[string]*ir.Block
+	aliases     map[*ir.Global]bool // true while its aliasee is being followed
 	comdats     map[string]bool
 	subprograms map[*ir.Node]*ir.Node // by scope
 }
@@ -140,6 +142,7 @@ func (c *checker) pointsTo(pointer, t *ir.Type) {
 }
 
 func (c *checker) module() {
+	c.aliases = map[*ir.Global]bool{}
 	c.metadata()
 	for _, g := range c.m.Globals() {
 		c.global(g)

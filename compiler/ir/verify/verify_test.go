@@ -40,6 +40,7 @@ func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
 		{"define i8 @f(i8* %p) { %x = load i8, i8* %p ret i8 %x }", "define i8 @f(i16* %p) { %x = load i8, i16* %p ret i8 %x }"},
 		{"define void @f() { %p = alloca i8 call void @llvm.lifetime.end(ptr %p) ret void }", "define void @f(ptr %p) { call void @llvm.lifetime.end(ptr %p) ret void }"},
 		{`target triple = "amdgcn--" define void @f() { alloca i8, addrspace(5) ret void }`, `target triple = "amdgcn--" define void @f() { alloca i8 ret void }`},
+		{"@g = thread_local global i8 0 define void @f() { call ptr @llvm.threadlocal.address(ptr @g) ret void }", "define void @f() { call ptr @llvm.threadlocal.address(ptr null) ret void }"},
 		{"define void @f() { call void @f() ret void }", "define void @f() { call void @f(i8 1) ret void }"},
 	} {
 		strict, lax := parse(t, pair[0]), parse(t, pair[1])

@@ -216,9 +216,11 @@ func (g *generator) addHelper(size int) {
 	if b.finish(); !g.oneIn(3) {
 		b.fn.SetLinkage("internal")
 	}
+	attrs := ir.Attrs{{Name: "norecurse"}}
 	if g.oneIn(3) {
-		b.fn.SetCallAttrs(ir.CallAttrs{Func: ir.Attrs{{Name: "noinline"}}})
+		attrs = append(attrs, ir.Attr{Name: "noinline"})
 	}
+	b.fn.SetCallAttrs(ir.CallAttrs{Func: attrs})
 	h.fn, h.work = b.fn, b.work
 	g.helpers, g.menu = append(g.helpers, h), append(g.menu, (*builder).call)
 }

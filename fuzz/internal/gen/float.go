@@ -16,7 +16,11 @@ func (b *builder) floatArithmetic() {
 	if b.oneIn(4) {
 		x, y = y, x
 	}
-	b.offer(b.binary(oneOf(b.Choices, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFAdd, ir.OpFMul, ir.OpFRem), x, y))
+	op := oneOf(b.Choices, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFAdd, ir.OpFMul, ir.OpFRem)
+	if op == ir.OpFRem && b.approximates(exactRemainder) {
+		op = ir.OpFDiv
+	}
+	b.offer(b.binary(op, x, y))
 }
 
 // floatIntrinsics gives the number of operands of those with an exact result.
@@ -30,6 +34,9 @@ var floatIntrinsics = []struct {
 
 func (b *builder) floatIntrinsic() {
 	x, chosen := b.some(b.floatType()), pick(b.Choices, floatIntrinsics)
+	if chosen.name == "sqrt" && b.approximates(exactSquareRoot) {
+		return
+	}
 	args := []*ir.Value{x}
 	for len(args) < chosen.operands {
 		args = append(args, b.operand(x.Type()))
@@ -41,7 +48,7 @@ func (b *builder) floatIntrinsic() {
 	// Either rounding of fmuladd is right, so nothing further may depend on it.
 	if chosen.name != "fmuladd" {
 		b.offer(v)
-	} else if b.out != nil && b.outSize < largestOut {
+	} else if b.out != nil && b.outSize < b.outLimit {
 		b.observe(v)
 	}
 }

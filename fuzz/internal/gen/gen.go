@@ -19,6 +19,8 @@ type Config struct {
 	Dialect ir.Dialect
 	Triple  string
 	Layout  *ir.Layout
+	GPU     int // the AMDGPU generation to write a kernel or shader for, or zero
+	Shader  bool
 	Prefix  string // of every symbol's name
 	Size    int    // about how many instructions; zero to choose
 }
@@ -30,6 +32,8 @@ type Program struct {
 	// Guarded holds the instructions that are meant to give poison now and
 	// then, where it does no harm.
 	Guarded map[*ir.Value]bool
+	// Items is how many work-items a kernel or shader is written for.
+	Items int
 	// Terse says to drop the entry's attributes once they have described its inputs.
 	Terse bool
 }
@@ -47,6 +51,8 @@ type generator struct {
 	globals   []region
 	helpers   []helper
 	nextIndex int
+	items     int
+	outLimit  uint64 // of the results of one call
 }
 
 // builder holds the state of one function.
@@ -60,6 +66,8 @@ type builder struct {
 	regions []region          // in scope
 	out     *ir.Value         // where results are stored; nil in a helper
 	outSize uint64
+	item    *ir.Value // the work-item's number, in a kernel or shader
+	texels  *ir.Value // memory for format loads
 	budget  int
 	depth   int
 	repeats int // how often the current block may run in one call
@@ -75,6 +83,9 @@ func Generate(choices *Choices, config Config) Program {
 	if config.Size > 0 {
 		size = config.Size
 	}
+	if g.outLimit = largestOut; config.GPU != 0 {
+		g.chooseDispatch()
+	}
 	g.choosePalette()
 	g.chooseMenu()
 	g.flagOdds = oneOf(choices, 0, 1, 2, 4)
@@ -82,11 +93,18 @@ func Generate(choices *Choices, config Config) Program {
 		g.addGlobal()
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
+		if config.Shader { // which cannot call
+			break
+		}
 		helperSize := g.between(2, size/4)
 		g.addHelper(helperSize)
 		size -= helperSize
 	}
-	return Program{Module: g.module, Entry: g.entry(size), Guarded: g.guarded, Terse: g.oneIn(2)}
+	entry := g.entry
+	if config.GPU != 0 {
+		entry = g.gpuEntry
+	}
+	return Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, Terse: g.oneIn(2)}
 }
 
 func (g *generator) newName(kind string) string {
@@ -143,16 +161,21 @@ func (g *generator) entry(size int) *ir.Func {
 		}
 		b.regions = append(b.regions, r)
 	}
+	b.entryBody(size)
+	b.finish()
+	attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
+	b.fn.SetCallAttrs(ir.CallAttrs{Params: attrs})
+	return b.fn
+}
+
+// entryBody ends by reading the memory that the caller cannot see.
+func (b *builder) entryBody(size int) {
 	b.statements(size)
 	for _, r := range b.regions {
 		if !r.readOnly && !r.seen {
 			b.load(r)
 		}
 	}
-	b.finish()
-	attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
-	b.fn.SetCallAttrs(ir.CallAttrs{Params: attrs})
-	return b.fn
 }
 
 func describeBuffer(size, align uint64) ir.Attrs {

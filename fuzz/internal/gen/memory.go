@@ -24,7 +24,11 @@ func (g *generator) alignFor(t *ir.Type) uint64 {
 func (g *generator) addGlobal() {
 	t, raw := g.memoryType()
 	r := region{typ: t, align: g.alignFor(t), raw: raw, readOnly: g.oneIn(3), seen: g.oneIn(2)}
-	r.pointer = ir.GlobalRef(g.newName("g"), g.module.PointerTo(t, g.layout.GlobalSpace()))
+	space := g.layout.GlobalSpace()
+	if g.config.GPU != 0 { // work-items would race on a variable
+		r.readOnly, r.seen, space = true, r.seen && !g.config.Shader, oneOf(g.Choices, globalSpace, constantSpace)
+	}
+	r.pointer = ir.GlobalRef(g.newName("g"), g.module.PointerTo(t, space))
 	kind := ir.GlobalVariable
 	if r.readOnly {
 		kind = ir.GlobalConstant
@@ -49,6 +53,12 @@ func (b *builder) alloca(t *ir.Type, raw bool) region {
 	v := ir.Alloca(t, b.module.PointerTo(t, b.layout.AllocaSpace()), r.align)
 	b.fn.Entry().Insert(0, v)
 	r.pointer = b.erased(v)
+	return b.initialise(r)
+}
+
+// initialise fills a region, and puts it in scope.
+func (b *builder) initialise(r region) region {
+	t, raw := r.typ, r.raw
 	switch size := b.layout.Size(t); {
 	case !t.IsAggregate():
 		b.storeTo(r, b.operand(t))

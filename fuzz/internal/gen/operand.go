@@ -193,7 +193,7 @@ func (b *builder) gather(mark int, types []*ir.Type) []*ir.Value {
 	for _, v := range b.values[mark:] {
 		switch {
 		case b.used[v] || v.Op() == ir.OpParam:
-		case b.out != nil && b.outSize < largestOut && (len(types) == 0 || b.depth == 0 || b.oneIn(3)):
+		case b.out != nil && b.outSize < b.outLimit && (len(types) == 0 || b.depth == 0 || b.oneIn(3)):
 			b.observe(v)
 		case len(types) > 0:
 			i := b.below(len(types))

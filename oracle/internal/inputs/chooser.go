@@ -67,7 +67,7 @@ func (c *Chooser) describe(name string, leaves []*ir.Type, attrs ir.Attrs) param
 			p.align = max(a.Uint(), 1)
 		case a.Name == "dereferenceable" || a.Name == "dereferenceable_or_null":
 			p.size = max(p.size, a.Uint())
-		case (a.Name == "byval" || a.Name == "sret") && a.Type != nil && a.Type.IsSized():
+		case (a.Name == "byval" || a.Name == "sret" || a.Name == "byref") && a.Type != nil && a.Type.IsSized():
 			p.size = max(p.size, c.layout.Size(a.Type))
 		}
 	}

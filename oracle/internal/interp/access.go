@@ -79,6 +79,9 @@ func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*ob
 	if o.kind == globalObject {
 		m.materialise(o)
 	}
+	if o.reach = max(o.reach, at+size); m.items > 1 && o.serial == 0 && !o.readOnly {
+		m.share(o, at, size, how)
+	}
 	if len(m.guards) > 0 {
 		m.checkGuards(p, o, at, size, how)
 	}
@@ -238,8 +241,11 @@ func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
 			now = inner.lane(m, &inner, old, &now, &now)
 		}
 		if in.op == ir.OpCmpXchg {
-			regs[in.dst+1] = compareLane(m, &inner, old, &regs[in.b], nil)
-			if m.certain(new(m.settle(regs[in.dst+1], 1)), 1, "the comparison of cmpxchg").isZero() {
+			swaps := m.condition(new(m.settle(compareLane(m, &inner, old, &regs[in.b], nil), 1)))
+			if swaps && in.flags.Has(ir.Weak) && m.mode == Every { // it may fail all the same
+				swaps = !m.condition(new(unknown(1, 0)))
+			}
+			if regs[in.dst+1] = truth(swaps); !swaps {
 				return
 			}
 		}

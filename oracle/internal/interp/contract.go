@@ -172,8 +172,10 @@ func (m *machine) leave(g *guard, result []cell) []cell {
 			}
 		}
 		if len(g.returned) == len(result) {
-			if arg := g.returned[i]; c.state|arg.state == 0 && !c.isFree() && !arg.isFree() && !c.value().equal(arg.value()) {
-				undefined("the result is not the argument marked returned")
+			arg := g.returned[i]
+			settled := c.state|arg.state == 0 && !c.isFree() && !arg.isFree()
+			if settled && !c.value().equal(arg.value()) || !settled && m.mode == Every {
+				undefined("the result is not the argument marked returned, or may not be")
 			}
 		}
 	}

@@ -159,6 +159,19 @@ func flushesDenormals(attrs ir.Attrs) bool {
 	})
 }
 
+var fastMathAttributes = map[string]ir.Flags{
+	"no-nans-fp-math": ir.NNaN, "no-infs-fp-math": ir.NInf, "no-signed-zeros-fp-math": ir.NSZ, "unsafe-fp-math": inexact | ir.NSZ,
+}
+
+func fastMathOf(attrs ir.Attrs) (flags ir.Flags) {
+	for _, a := range attrs {
+		if a.Value == "true" {
+			flags |= fastMathAttributes[a.Name]
+		}
+	}
+	return flags
+}
+
 // fastMath applies nnan, ninf and nsz to an operand or a result.
 func (m *machine) fastMath(in *instr, f *format, c cell) cell {
 	if !in.flags.Has(ir.NNaN|ir.NInf|ir.NSZ) || c.isPoison() {

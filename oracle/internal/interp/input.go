@@ -14,7 +14,9 @@ import (
 type Input struct {
 	Args    []Arg
 	Buffers []Buffer
-	World   uint64 // chooses the contents of globals that are only declared
+	// Items, if not zero, makes the call a GPU dispatch of so many work-items.
+	Items int
+	World uint64 // chooses the contents of globals that are only declared
 }
 
 // Arg is the argument for the parameter with this [ParamName].
@@ -54,6 +56,7 @@ type Buffer struct {
 const (
 	MaxBuffers    = 64
 	MaxBufferSize = 1 << 16
+	MaxItems      = 128
 	MaxSkew       = 1 << 12
 )
 
@@ -92,7 +95,7 @@ func LanesOf(c *ir.Value) (lanes []Lane) {
 }
 
 func (m *machine) placeBuffers(input Input) {
-	m.worldSeed = input.World
+	m.worldSeed, m.items = input.World, input.Items
 	for i, buffer := range input.Buffers {
 		size := uint64(len(buffer.Data))
 		o := &object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1, readOnly: buffer.Constant}
@@ -110,7 +113,7 @@ func (m *machine) placeBuffers(input Input) {
 func (m *machine) bind(f *ir.Func, input Input, regs []cell) {
 	var leaves []*ir.Type
 	for i, param := range f.Params() {
-		lanes, at := input.Lanes(ParamName(f, i)), m.function(f).slots[param.ID()]
+		lanes, at := m.ItemLanes(f, i, input, m.item), m.function(f).slots[param.ID()]
 		leaves = appendLeaves(leaves[:0], param.Type())
 		for n, leaf := range leaves {
 			var lane Lane

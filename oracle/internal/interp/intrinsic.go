@@ -39,6 +39,9 @@ func init() {
 
 		"vector.reverse vector.extract vector.insert vector.interleave2 vector.deinterleave2": (*translator).rearrange,
 
+		"amdgcn.workitem.id.x":             (*translator).itemNumber,
+		"amdgcn.struct.buffer.load.format": (*translator).formatLoad,
+
 		"stepvector get.active.lane.mask": (*translator).laneNumbers,
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -142,6 +145,8 @@ func (t *translator) trap(in instr, _ []slot) {
 func (t *translator) compilerQuery(in instr, at []slot) {
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		switch {
+		case m.mode == Every && regs[in.a].isPoison():
+			regs[in.dst] = poisonCell
 		case m.mode == Every:
 			regs[in.dst] = unknown(in.toWidth, 0)
 		case len(at) > 1 && regs[in.b].bits == 0:

@@ -192,8 +192,8 @@ func (c libCall) malloc(size uint64) cell { return c.allocate(heapObject, size, 
 
 func (c libCall) calloc() cell {
 	over, size := bits.Mul64(c.int(0), c.int(1))
-	if over != 0 {
-		return cell{}
+	if over != 0 { // it gives null, unless the compiler deletes it
+		unsupported("more memory than the limit")
 	}
 	p := c.malloc(size)
 	c.object(p.origin).set(0, size, cell{})

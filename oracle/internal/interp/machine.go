@@ -24,6 +24,7 @@ type machine struct {
 	scratch      []cell
 	stdout       []byte
 	path, forks  uint  // a bit for each branch on a free choice, and how many there were
+	item, items  int   // of a dispatch
 	loaded       state // of all that was loaded
 	status       int
 }

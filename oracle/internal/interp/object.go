@@ -24,7 +24,9 @@ type object struct {
 	serial            int // counts allocas and heap objects from one
 	symbol            *ir.Symbol
 	readOnly          bool
-	dormant           bool // outside its lifetime markers
+	dormant           bool      // outside its lifetime markers
+	reach             uint64    // the end of the furthest access
+	sharers           []sharers // by byte, in a dispatch
 	freed             bool
 	contents
 }

@@ -151,8 +151,10 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 		m.runConstructors()
 		fn := p.function(f)
 		regs := fn.frame()
-		m.bind(f, input, regs)
-		o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
+		for m.item = range max(input.Items, 1) {
+			m.bind(f, input, regs)
+			o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
+		}
 		fn.release(regs)
 	})
 	switch {

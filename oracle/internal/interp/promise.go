@@ -29,6 +29,14 @@ func (p *Program) promiseOf(attrs ir.Attrs, attached ir.Metas) *promise {
 		if a.Form != ir.AttrPair {
 			made = promised.add(a.Name, attributeNumbers(a)) || made
 		}
+		// These promise memory for their type. LLVM has not always kept that, so
+		// only a source is held to it.
+		if a.Type != nil && a.Type.IsSized() && p.mode == Every && (a.Name == "sret" || a.Name == "byref" || a.Name == "byval") {
+			made, promised.noUndef, promised.bytes = true, true, max(promised.bytes, p.layout.Size(a.Type))
+			if a.Name == "sret" && !attrs.Has("align") {
+				promised.align = max(promised.align, p.layout.Align(a.Type))
+			}
+		}
 	}
 	for _, m := range attached {
 		var numbers []*big.Int

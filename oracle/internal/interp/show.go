@@ -27,6 +27,9 @@ func (o *Outcome) Result() string {
 	if o.resultType.IsVector() || o.resultType.IsAggregate() {
 		text = "(" + text + ")"
 	}
+	if o.machine.items > 1 {
+		text += ", in lane 0"
+	}
 	return o.resultType.String() + " " + text
 }
 

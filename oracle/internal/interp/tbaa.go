@@ -1,16 +1,32 @@
 package interp
 
-import "github.com/irsift/irsift/compiler/ir"
+import (
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
 
 // A source that breaks its own type-based alias metadata has undefined
 // behaviour. Mode Every stops at each load that the metadata might call
 // unrelated to the store before it.
 
+// uncheckedMetadata makes promises that a source might break unnoticed.
+var uncheckedMetadata = []string{"invariant.group", "invariant.load"}
+
 func (t *translator) typeTag(v *ir.Value) *ir.Node {
 	if t.mode != Every {
 		return nil
 	}
-	return t.module.Node(v.Attachments().Get("tbaa"))
+	for _, m := range v.Attachments() {
+		if slices.Contains(uncheckedMetadata, m.Key()) {
+			unsupported("!" + m.Key())
+		}
+	}
+	tag := t.module.Node(v.Attachments().Get("tbaa"))
+	if tag != nil && len(tag.Fields()) > 3 && tag.Fields()[3].Const() != nil && !tag.Fields()[3].Const().IsZero() {
+		unsupported("!tbaa that calls memory immutable")
+	}
+	return tag
 }
 
 func (c *contents) setTags(at, size uint64, tag *ir.Node) {

@@ -17,7 +17,8 @@ type function struct {
 	contract *contract
 
 	nullIsValid bool
-	flushes     bool // denormals may be taken for zero
+	fastMath    ir.Flags // that the function's attributes give all its operations
+	flushes     bool     // denormals may be taken for zero
 }
 
 type slot struct{ first, n int32 }
@@ -92,6 +93,9 @@ func (p *Program) function(f *ir.Func) *function {
 	fn.template = make([]cell, 0, 2*f.NumValues())
 	fn.contract = p.contractOf(attrs, f.Params())
 	fn.nullIsValid, fn.flushes = attrs.Func.Has("null_pointer_is_valid"), flushesDenormals(attrs.Func)
+	if p.mode == Every {
+		fn.fastMath = fastMathOf(attrs.Func)
+	}
 	for _, param := range f.Params() {
 		t.operand(param)
 	}
@@ -144,7 +148,9 @@ func (t *translator) laneWidth(typ *ir.Type) int {
 // start describes v, which reads args. Missing operands repeat the last.
 func (t *translator) start(v *ir.Value, dst slot, args []*ir.Value, at []slot) instr {
 	in := instr{v: v, fn: t.fn, op: v.Op(), pred: v.Pred(), flags: v.Flags(), dst: dst.first, n: dst.n}
-	in.toWidth = t.laneWidth(v.Type())
+	if in.toWidth = t.laneWidth(v.Type()); v.Type().Scalar().IsFloat() && v.Op() != ir.OpLoad || v.Op() == ir.OpFCmp {
+		in.flags |= t.fn.fastMath
+	}
 	if last := len(at) - 1; last >= 0 {
 		in.a, in.b, in.c = at[0].first, at[min(1, last)].first, at[min(2, last)].first
 		in.width = t.laneWidth(args[0].Type())

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/verify"
 )
 
 // usedTypes lists the types of a module's values and variables, with their parts.
@@ -35,12 +36,27 @@ func usedTypes(m *ir.Module) (list []*ir.Type) {
 	return list
 }
 
+// fixedTypes lists the types in intrinsics that the verifier could not check if they changed.
+func fixedTypes(m *ir.Module) []*ir.Type {
+	var unknown ir.Module
+	for _, f := range m.Funcs() {
+		if ir.IsIntrinsic(f.Name()) && !verify.KnowsIntrinsic(f.Name()) {
+			unknown.PutFunc(f)
+		}
+	}
+	return usedTypes(&unknown)
+}
+
 // narrowing builds a reduction that swaps types for what narrower gives, which is
 // nil for a type that it leaves. Types with the same key change together.
 func narrowing(key func(*ir.Type) string, narrower func(*ir.Type) *ir.Type) reduction {
 	return perName(func(s *State) (keys []string) {
+		fixed := map[string]bool{}
+		for _, t := range fixedTypes(s.module()) {
+			fixed[key(t)] = fixed[key(t)] || narrower(t) != nil
+		}
 		for _, t := range usedTypes(s.module()) {
-			if narrower(t) != nil {
+			if narrower(t) != nil && !fixed[key(t)] {
 				keys = append(keys, key(t))
 			}
 		}

@@ -1,0 +1,229 @@
+package gcn
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type operandKind uint8
+
+const (
+	absent operandKind = iota // "off"
+	scalarReg
+	vectorReg
+	integer
+	decimal // an inline float constant, whose bits depend on the operand's type
+	condition
+)
+
+type operand struct {
+	kind           operandKind
+	first, count   int
+	value          uint64
+	literal        bool // written in hex, so not an inline constant
+	neg, abs, sext bool
+}
+
+// The numbers of the special scalar registers.
+const (
+	lastSGPR    = 105
+	vcc         = 106
+	flatScratch = 108
+	m0          = 124
+	null        = 125
+	exec        = 126
+	numScalars  = 128
+)
+
+var namedOperands = map[string]operand{
+	"off": {}, "src_scc": {kind: condition}, "scc": {kind: condition},
+	"m0": {kind: scalarReg, first: m0, count: 1}, "null": {kind: scalarReg, first: null, count: 1},
+	"src_shared_base": {kind: integer, value: sharedAperture}, "src_private_base": {kind: integer, value: privateAperture},
+	"SCRATCH_RSRC_DWORD0": {kind: integer, value: scratchStart & math.MaxUint32},
+	"SCRATCH_RSRC_DWORD1": {kind: integer, value: scratchStart>>32 | swizzled},
+}
+
+func init() {
+	for name, first := range map[string]int{"vcc": vcc, "exec": exec, "flat_scratch": flatScratch} {
+		namedOperands[name] = operand{kind: scalarReg, first: first, count: 2}
+		namedOperands[name+"_lo"] = operand{kind: scalarReg, first: first, count: 1}
+		namedOperands[name+"_hi"] = operand{kind: scalarReg, first: first + 1, count: 1}
+	}
+}
+
+type instr struct {
+	name     string // without the suffix of its encoding
+	run      func(*wave, *instr)
+	operands []operand
+	target   int               // of a branch
+	mods     map[string]string // "offset:4" and "vmcnt(0)" by their names; "clamp" with no value
+}
+
+// table holds every instruction. The files that define them fill it.
+var table = map[string]func(*wave, *instr){}
+
+func define(names string, run func(*wave, *instr)) {
+	for name := range strings.FieldsSeq(names) {
+		table[name] = run
+	}
+}
+
+var knownMods = strings.Fields(`offset offset0 offset1 offen idxen glc slc dlc clamp mul div op_sel op_sel_hi neg_lo neg_hi
+	dst_sel dst_unused src0_sel src1_sel vmcnt lgkmcnt expcnt hwreg gpr_idx`)
+
+// gfx8Names are the instructions whose name has another meaning from GFX9 on.
+var gfx8Names = map[string]string{
+	"v_add_u32": "v_add_co_u32", "v_sub_u32": "v_sub_co_u32", "v_subrev_u32": "v_subrev_co_u32",
+}
+
+func (m *Module) decode(at int) *instr {
+	words := split(m.lines[at])
+	in := &instr{name: words[0], target: -1}
+	for _, suffix := range []string{"_e32", "_e64", "_sdwa"} {
+		in.name = strings.TrimSuffix(in.name, suffix)
+	}
+	if renamed := gfx8Names[in.name]; renamed != "" && m.arch.Generation == 8 {
+		in.name = renamed
+	}
+	if in.run = table[in.name]; in.run == nil {
+		refuse("the instruction " + in.name)
+	}
+	for _, word := range words[1:] {
+		if o, ok := m.operand(word, at); ok {
+			in.operands = append(in.operands, o)
+		} else if target, ok := m.labels[word]; ok {
+			in.target = target
+		} else {
+			in.addModifier(word)
+		}
+	}
+	return in
+}
+
+func (in *instr) addModifier(word string) {
+	end := strings.IndexAny(word+":", ":(")
+	if !slices.Contains(knownMods, word[:end]) && !strings.HasPrefix(word, "depctr_") {
+		refuse("the operand " + word[:end] + " of " + in.name)
+	}
+	if in.mods == nil {
+		in.mods = map[string]string{}
+	}
+	in.mods[word[:end]] = strings.Trim(word[end:], ":()[]")
+}
+
+func (in *instr) has(modifier string) bool {
+	_, ok := in.mods[modifier]
+	return ok
+}
+
+func (in *instr) number(modifier string) uint64 {
+	if !in.has(modifier) {
+		return 0
+	}
+	n, _ := parseInt(in.mods[modifier])
+	return n
+}
+
+// flag returns entry i of a modifier such as op_sel:[0,1].
+func (in *instr) flag(modifier string, i int, otherwise bool) bool {
+	if list := in.mods[modifier]; 2*i < len(list) {
+		return list[2*i] == '1'
+	}
+	return otherwise
+}
+
+// split cuts a line at the spaces and commas that are outside brackets.
+func split(line string) []string {
+	depth := 0
+	return strings.FieldsFunc(line, func(r rune) bool {
+		switch r {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		}
+		return depth == 0 && (r == ' ' || r == ',' || r == '\t')
+	})
+}
+
+func (m *Module) operand(word string, at int) (o operand, ok bool) {
+	if o, ok = namedOperands[word]; ok {
+		return o, true
+	}
+	if n, ok := parseInt(word); ok {
+		return operand{kind: integer, value: n, literal: strings.Contains(word, "0x")}, true
+	}
+	if x, err := strconv.ParseFloat(word, 64); err == nil && strings.Contains(word, ".") {
+		if x > 0.15 && x < 0.16 { // printed with few digits
+			x = math.Float64frombits(0x3fc45f306dc9c882)
+		}
+		return operand{kind: decimal, value: math.Float64bits(x)}, true
+	}
+	for _, wrap := range wrappers {
+		if inner, ok := strings.CutPrefix(word, wrap.before); ok && strings.HasSuffix(inner, wrap.after) {
+			o, ok = m.operand(strings.TrimSuffix(inner, wrap.after), at)
+			wrap.mark(&o)
+			return o, ok
+		}
+	}
+	if symbol, relocation, ok := strings.Cut(word, "@"); ok {
+		return operand{kind: integer, value: m.relocate(strings.Trim(symbol, `"`), relocation, at), literal: true}, true
+	}
+	return register(word)
+}
+
+var wrappers = []struct {
+	before, after string
+	mark          func(*operand)
+}{
+	{"-", "", func(o *operand) { o.neg = true }}, {"neg(", ")", func(o *operand) { o.neg = true }},
+	{"|", "|", func(o *operand) { o.abs = true }}, {"abs(", ")", func(o *operand) { o.abs = true }},
+	{"sext(", ")", func(o *operand) { o.sext = true }},
+}
+
+func register(word string) (operand, bool) {
+	if len(word) < 2 || word[0] != 's' && word[0] != 'v' {
+		return operand{}, false
+	}
+	o, limit := operand{kind: vectorReg}, numVectors-1
+	if word[0] == 's' {
+		o.kind, limit = scalarReg, lastSGPR
+	}
+	from, to, isRange := strings.Cut(strings.Trim(word[1:], "[]"), ":")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(to)
+	o.first, o.count = first, last-first+1
+	return o, firstErr == nil && lastErr == nil && first >= 0 && first <= last && last <= limit
+}
+
+// relocate takes what follows a symbol's "@", such as "rel32@lo+4".
+func (m *Module) relocate(symbol, relocation string, at int) uint64 {
+	kind, half, _ := strings.Cut(relocation, "@")
+	if len(half) < 2 {
+		refuse("the relocation " + relocation)
+	}
+	addend, _ := parseInt(half[2:])
+	value, place := m.address(symbol), codeStart+instrSize*uint64(at)+4
+	switch kind {
+	case "abs32":
+		place = 0
+	case "gotpcrel32":
+		if m.got[symbol] == 0 {
+			m.got[symbol] = m.addRegion(binary.LittleEndian.AppendUint64(nil, value)).base
+		}
+		value = m.got[symbol]
+	case "rel32":
+	default:
+		refuse("the relocation " + kind)
+	}
+	if value += addend - place; half[:2] == "hi" {
+		return value >> 32
+	}
+	return value & math.MaxUint32
+}

@@ -1,0 +1,115 @@
+package gcn
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+)
+
+// shade runs code as a shader on these VGPRs, and returns the first two.
+func shade(cpu, code string, inputs ...uint32) (uint64, error) {
+	results, err := Parse("s:\n"+strings.ReplaceAll(code, " / ", "\n")+"\n; LDSByteSize: 8 bytes", archs[cpu]).Run(Launch{
+		Function: "s", Items: 1, Steps: 100, Vectors: [][]uint32{append(inputs, 0)}, VectorResults: 2,
+		Buffers: []Buffer{{Address: 64, Data: make([]byte, 8)}},
+	})
+	if err != nil {
+		return 0, err
+	}
+	return uint64(results[0].Vectors[0]) | uint64(results[0].Vectors[1])<<32, nil
+}
+
+func TestInstructions(t *testing.T) {
+	const x, y = 0x8001_3c00, 0xfffe_0002
+	for _, c := range []struct {
+		cpu, code string
+		want      uint32
+	}{
+		{"gfx810", "v_add_u16_e32 v0, v0, v1", 0x3c02},
+		{"gfx900", "v_add_u16_e32 v0, v0, v1", 0x3c02},
+		{"gfx1010", "v_add_nc_u16 v0, v0, v1", 0x8001_3c02},
+		{"gfx900", "v_fma_f16 v0, v0, 2.0, 1.0", 0x8001_4200},
+		{"gfx900", "v_pk_sub_i16 v0, v0, v1 op_sel_hi:[1,0] clamp", 0x8000_3bfe},
+		{"gfx900", "v_mad_mix_f32 v0, v0, 2.0, 1.0 op_sel_hi:[1,0,0]", 0x4040_0000},
+		{"gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_2", 0xffff_fe00},
+		{"gfx900", "v_perm_b32 v0, v0, v1, 0xd0b0c05", 0xffff_003c},
+		{"gfx900", "v_bfe_i32 v0, v1, 16, 4", 0xffff_fffe},
+		{"gfx900", "v_ffbh_i32_e32 v0, v1", 15},
+		{"gfx900", "v_cvt_u32_f32_e32 v0, -1.0", 0},
+		{"gfx810", "v_add_u32_e32 v2, vcc, v0, v1 / v_cndmask_b32_e64 v0, 4, 5, vcc", 5},
+		{"gfx900", "s_set_gpr_idx_on 1, gpr_idx(SRC0) / v_mov_b32_e32 v0, v0 / s_set_gpr_idx_off", y},
+		{"gfx900", "s_bfe_i32 s1, 0xf0, 0x40004 / v_writelane_b32 v0, s1, 0", 0xffff_ffff},
+	} {
+		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {
+			t.Errorf("%s on %s gives %#x, not %#x: %v", c.code, c.cpu, uint32(got), c.want, err)
+		}
+	}
+}
+
+// From GFX10, a flat store is among the LDS operations that lgkmcnt lets pass.
+func TestFlatAccessesCountInOrderFromGFX10(t *testing.T) {
+	const code = "ds_read_b32 v0, v3 / flat_store_dword v[1:2], v3 / s_waitcnt lgkmcnt(1)"
+	if _, err := shade("gfx1010", code, 0, 64, 0, 0); err != nil {
+		t.Error(err)
+	}
+	if _, err := shade("gfx900", code, 0, 64, 0, 0); err == nil || !strings.Contains(err.Error(), "before its load") {
+		t.Errorf("on GFX9: %v", err)
+	}
+}
+
+// The sequence is llc's, for v[0:1] / v[2:3] and for v0 / v1.
+const (
+	divide64 = `v_div_scale_f64 v[4:5], s[4:5], v[2:3], v[2:3], v[0:1] / v_rcp_f64_e32 v[6:7], v[4:5]
+		v_fma_f64 v[8:9], -v[4:5], v[6:7], 1.0 / v_fma_f64 v[6:7], v[6:7], v[8:9], v[6:7]
+		v_div_scale_f64 v[8:9], vcc, v[0:1], v[2:3], v[0:1] / v_fma_f64 v[10:11], -v[4:5], v[6:7], 1.0
+		v_fma_f64 v[6:7], v[6:7], v[10:11], v[6:7] / v_mul_f64 v[10:11], v[8:9], v[6:7]
+		v_fma_f64 v[4:5], -v[4:5], v[10:11], v[8:9] / v_div_fmas_f64 v[4:5], v[4:5], v[6:7], v[10:11]
+		v_div_fixup_f64 v[0:1], v[4:5], v[2:3], v[0:1]`
+	divide32 = `v_div_scale_f32 v2, s[4:5], v1, v1, v0 / v_div_scale_f32 v3, vcc, v0, v1, v0 / v_rcp_f32_e32 v4, v2
+		v_fma_f32 v5, -v2, v4, 1.0 / v_fma_f32 v4, v5, v4, v4 / v_mul_f32_e32 v5, v3, v4 / v_fma_f32 v6, -v2, v5, v3
+		v_fma_f32 v5, v6, v4, v5 / v_fma_f32 v2, -v2, v5, v3 / v_div_fmas_f32 v2, v2, v4, v5 / v_div_fixup_f32 v0, v2, v1, v0`
+)
+
+func TestDivisionSequencesAreExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	// operand favours the ends of the exponent's range, and fractions with few bits.
+	operand := func(width int) uint64 {
+		fraction := fractionBits(width)
+		top := uint64(1)<<(width-1-fraction) - 1
+		exponent := []uint64{random.Uint64N(top + 1), random.Uint64N(4), top - random.Uint64N(4), top / 2}[random.IntN(4)]
+		return random.Uint64N(2)<<(width-1) | exponent<<fraction | random.Uint64()<<random.IntN(fraction+1)&lowBits(uint64(fraction))>>(random.IntN(2)*random.IntN(fraction))
+	}
+	for range 20_000 {
+		x, y := operand(32), operand(32)
+		got, err := shade("gfx900", divide32, uint32(x), uint32(y))
+		if want := float32(decode(32, x)) / float32(decode(32, y)); err != nil || fmt.Sprint(float32(decode(32, got))) != fmt.Sprint(want) {
+			t.Fatalf("%#x / %#x gives %#x, not %#x: %v", x, y, uint32(got), math.Float32bits(want), err)
+		}
+		x, y = operand(64), operand(64)
+		got, err = shade("gfx900", divide64, uint32(x), uint32(x>>32), uint32(y), uint32(y>>32))
+		if want := decode(64, x) / decode(64, y); err != nil || fmt.Sprint(decode(64, got)) != fmt.Sprint(want) {
+			t.Fatalf("%#x / %#x gives %#x, not %#x: %v", x, y, got, math.Float64bits(want), err)
+		}
+	}
+}
+
+func FuzzRun(f *testing.F) {
+	kernel, err := os.ReadFile("../../testdata/kernel.s")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(kernel))
+	f.Add("k:\n" + strings.ReplaceAll(divide32, " / ", "\n"))
+	f.Fuzz(func(t *testing.T, text string) {
+		m := Parse(text, archs["gfx900"])
+		m.Listing("k")
+		_, err := m.Run(Launch{Function: "k", Items: 2, Steps: 300, Vectors: make([][]uint32, 2)})
+		_, isFault := errors.AsType[*Fault](err)
+		if _, isUnsupported := errors.AsType[Unsupported](err); err != nil && !isFault && !isUnsupported {
+			t.Fatal(err)
+		}
+	})
+}

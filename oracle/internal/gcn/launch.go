@@ -1,0 +1,228 @@
+package gcn
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+)
+
+// Buffer is global memory that the code may read and write.
+type Buffer struct {
+	Address uint64
+	Data    []byte
+}
+
+// Launch describes one workgroup.
+type Launch struct {
+	Function string
+	Items    int
+	Buffers  []Buffer
+	Steps    int // instructions, for all waves together
+
+	// KernelArgs is the explicit part of a kernel's argument segment.
+	KernelArgs []byte
+
+	// A shader gets Scalars from s0, and each item's Vectors from v0. The SGPR
+	// OffsetRegister gets the [ScratchOffset].
+	Scalars        []uint32
+	Vectors        [][]uint32
+	OffsetRegister int
+	// It returns this many SGPRs and VGPRs.
+	ScalarResults, VectorResults int
+}
+
+// Result is what a shader returned for one item.
+type Result struct{ Scalars, Vectors []uint32 }
+
+// Where things are. The addresses are such that adding to their low half carries.
+const (
+	kernelArgsStart = 0x3_ffff_fff0
+	packetStart     = 0x4_0000_1000
+	scratchStart    = 0x5_ffff_f000
+	sharedAperture  = 0x1000 << 32
+	privateAperture = 0x2000 << 32
+	mostScratch     = 1 << 17 // for each lane
+	mostLDS         = 1 << 16
+	// dynamicStack is what a runtime adds for calls of unknown depth.
+	dynamicStack = 1 << 14
+)
+
+// ScratchOffset returns where a wave's private memory starts.
+func ScratchOffset(wave int) uint32 { return uint32(wave+1) * mostScratch * mostLanes * 2 }
+
+// dispatch is what the waves of a workgroup share.
+type dispatch struct {
+	*Module
+	Launch
+	settings map[string]string
+	declared struct{ scalars, vectors int }
+	global   []*region
+	lds      region
+	garbage  *rand.Rand
+	steps    int
+	at       int // the current instruction
+}
+
+// Run runs a kernel or shader, which changes the launch's buffers. Its error is a
+// [*Fault] or an [Unsupported].
+func (m *Module) Run(launch Launch) (results []Result, err error) {
+	d := &dispatch{Module: m, Launch: launch, settings: m.settings[launch.Function], steps: launch.Steps, garbage: rand.New(rand.NewPCG(1, 2))}
+	defer func() {
+		if r := recover(); r != nil {
+			err, _ = r.(error)
+			if f, ok := errors.AsType[*Fault](err); ok {
+				f.Instruction = m.lines[d.at]
+			} else if _, ok := errors.AsType[Unsupported](err); !ok {
+				err = Unsupported(fmt.Sprintf("%s, in this form (%v)", split(m.lines[d.at])[0], r))
+			}
+		}
+	}()
+	if d.settings == nil {
+		refuse("output without the function")
+	}
+	for _, b := range launch.Buffers {
+		d.global = append(d.global, &region{base: b.Address, data: b.Data})
+	}
+	isKernel := d.settings["kernel"] != ""
+	if isKernel {
+		d.prepareKernel()
+	} else {
+		d.prepareShader()
+	}
+	for first := 0; first < launch.Items; first += m.arch.WaveSize {
+		w, lanes := d.newWave(first/m.arch.WaveSize), min(launch.Items-first, m.arch.WaveSize)
+		w.sgpr[exec], w.sgpr[exec+1] = uint32(lowBits(uint64(lanes))), uint32(lowBits(uint64(lanes))>>32)
+		if isKernel {
+			w.startKernel(first, lanes)
+		} else {
+			w.startShader(first, lanes)
+		}
+		w.run()
+		results = append(results, w.results(lanes)...)
+	}
+	return results, nil
+}
+
+// setting reads a number. An expression, as for a caller of unknown code, gives otherwise.
+func (d *dispatch) setting(name string, otherwise int) int {
+	if n, err := strconv.Atoi(d.settings[name]); err == nil {
+		return n
+	}
+	return otherwise
+}
+
+func (d *dispatch) junk(size int) []byte {
+	data := make([]byte, size+8)
+	for at := 0; at < size; at += 8 {
+		binary.LittleEndian.PutUint64(data[at:], d.garbage.Uint64())
+	}
+	return data[:size]
+}
+
+func (d *dispatch) newWave(number int) *wave {
+	w := &wave{dispatch: d, pc: d.labels[d.Function], vgpr: make([][mostLanes]uint32, 0, min(max(d.declared.vectors, 32), numVectors))}
+	for i := range w.sgpr {
+		w.sgpr[i] = uint32(d.garbage.Uint64())
+	}
+	size := d.setting("private_segment_fixed_size", d.setting("ScratchSize", dynamicStack))
+	if d.setting("uses_dynamic_stack", len(d.settings["uses_dynamic_stack"])) != 0 {
+		size += dynamicStack
+	}
+	if size > mostScratch {
+		refuse("so much scratch")
+	}
+	w.scratch = region{base: scratchStart + uint64(ScratchOffset(number)), data: d.junk((size + 3) &^ 3 * d.arch.WaveSize)}
+	return w
+}
+
+func (d *dispatch) prepareKernel() {
+	const sharedBaseAt, privateBaseAt = 196, 192 // in the implicit arguments, for GFX8
+	d.declared.scalars, d.declared.vectors = d.setting("next_free_sgpr", lastSGPR+1), d.setting("next_free_vgpr", numVectors)
+	d.lds.data = d.junk(min(d.setting("group_segment_fixed_size", 0), mostLDS))
+	args := d.junk(max(min(d.setting("kernarg_size", 0), mostLDS), len(d.KernelArgs)))
+	if implicit := (copy(args, d.KernelArgs) + 7) &^ 7; implicit+sharedBaseAt+4 <= len(args) {
+		binary.LittleEndian.PutUint32(args[implicit+sharedBaseAt:], sharedAperture>>32)
+		binary.LittleEndian.PutUint32(args[implicit+privateBaseAt:], privateAperture>>32)
+	}
+	// The dispatch packet starts with a header, and the sizes of workgroup and grid.
+	packet := d.junk(64)
+	for i, word := range []uint32{1 << 16, uint32(d.Items) | 1<<16, 1, uint32(d.Items), 1, 1} {
+		binary.LittleEndian.PutUint32(packet[4*i:], word)
+	}
+	d.global = append(d.global, &region{base: kernelArgsStart, data: args, readOnly: true}, &region{base: packetStart, data: packet, readOnly: true})
+}
+
+// scratchFormat returns the last word of the descriptor of private memory.
+func (a Arch) scratchFormat() uint32 {
+	return addsLane | uint32(a.WaveSize/32+1)<<indexStrideShift
+}
+
+// startKernel fills the registers in the order that AMDGPUUsage gives.
+func (w *wave) startKernel(first, lanes int) {
+	offset, next := ScratchOffset(first/w.arch.WaveSize), 0
+	for _, field := range []struct {
+		name   string
+		values []uint32
+		count  int
+	}{
+		{"user_sgpr_private_segment_buffer", []uint32{scratchStart & math.MaxUint32, scratchStart>>32 | swizzled, math.MaxUint32, w.arch.scratchFormat()}, 4},
+		{"user_sgpr_dispatch_ptr", []uint32{packetStart & math.MaxUint32, packetStart >> 32}, 2},
+		{"user_sgpr_queue_ptr", nil, 2},
+		{"user_sgpr_kernarg_segment_ptr", []uint32{kernelArgsStart & math.MaxUint32, kernelArgsStart >> 32}, 2},
+		{"user_sgpr_dispatch_id", nil, 2}, {"user_sgpr_flat_scratch_init", nil, 2}, {"user_sgpr_private_segment_size", nil, 1},
+		{"system_sgpr_workgroup_id_x", []uint32{0}, 1}, {"system_sgpr_workgroup_id_y", []uint32{0}, 1},
+		{"system_sgpr_workgroup_id_z", []uint32{0}, 1}, {"system_sgpr_workgroup_info", nil, 1},
+		{"system_sgpr_private_segment_wavefront_offset", []uint32{offset}, 1},
+	} {
+		if w.setting(field.name, len(w.settings[field.name])) != 0 {
+			copy(w.sgpr[next:], field.values)
+			next += field.count
+		}
+	}
+	for lane := range lanes {
+		w.unchecked(0)[lane] = uint32(first + lane)
+		for dimension := range min(w.setting("system_vgpr_workitem_id", 0), 2) {
+			w.unchecked(1 + dimension)[lane] = 0
+		}
+	}
+	w.mode = uint32(w.setting("float_round_mode_32", 0) | w.setting("float_round_mode_16_64", 0)<<2 |
+		w.setting("float_denorm_mode_32", 0)<<modeDenormShift | w.setting("float_denorm_mode_16_64", 3)<<(modeDenormShift+2) |
+		w.setting("dx10_clamp", 1)*modeDX10Clamp | w.setting("ieee_mode", 1)*modeIEEE)
+}
+
+// prepareShader reads the comments that llc leaves after a function.
+func (d *dispatch) prepareShader() {
+	d.declared.scalars = max(d.setting("TotalNumSgprs", d.setting("NumSgprs", lastSGPR+1)), d.ScalarResults)
+	d.declared.vectors = max(d.setting("NumVgprs", numVectors), d.VectorResults)
+	size, _, _ := strings.Cut(d.settings["LDSByteSize"], " ")
+	n, _ := strconv.Atoi(size)
+	d.lds.data = d.junk(min(n, mostLDS))
+}
+
+func (w *wave) startShader(first, lanes int) {
+	copy(w.sgpr[:lastSGPR], w.Scalars)
+	w.sgpr[w.OffsetRegister] = ScratchOffset(first / w.arch.WaveSize)
+	for lane := range lanes {
+		for i, value := range w.Vectors[first+lane] {
+			w.unchecked(i)[lane] = value
+		}
+	}
+	w.mode = uint32(w.setting("FloatMode", 0xf0) | modeDX10Clamp | w.setting("IeeeMode", 0)*modeIEEE)
+}
+
+func (w *wave) results(lanes int) []Result {
+	results := make([]Result, lanes)
+	for lane := range results {
+		for i := range w.ScalarResults {
+			results[lane].Scalars = append(results[lane].Scalars, *w.scalar(i))
+		}
+		for i := range w.VectorResults {
+			results[lane].Vectors = append(results[lane].Vectors, w.vector(i)[lane])
+		}
+	}
+	return results
+}

@@ -1,0 +1,253 @@
+package gcn
+
+import (
+	"math"
+	"math/bits"
+	"strings"
+)
+
+// valueType is the type of a vector instruction's operand.
+type valueType struct {
+	bits          int
+	signed, float bool
+	rawFloat      bool // a float that is taken as its bits
+}
+
+var (
+	u16, u24, u32, u64 = valueType{bits: 16}, valueType{bits: 24}, valueType{bits: 32}, valueType{bits: 64}
+	i16, i24           = valueType{bits: 16, signed: true}, valueType{bits: 24, signed: true}
+	i32, i64           = valueType{bits: 32, signed: true}, valueType{bits: 64, signed: true}
+	f16, f32, f64      = valueType{bits: 16, float: true}, valueType{bits: 32, float: true}, valueType{bits: 64, float: true}
+)
+
+func (t valueType) extend(value uint64) uint64 {
+	if t.signed {
+		return signExtend(value, uint64(t.bits))
+	}
+	return value & lowBits(uint64(t.bits))
+}
+
+// lane is the state of one lane during an instruction. Integers are extended to
+// 64 bits, and floats are the bits of a float64.
+type lane struct {
+	a, b, c uint64
+	number  int
+	flag    bool // the lane's bit of a mask, coming in and going out
+}
+
+type traits uint16
+
+const (
+	masksOut    traits = 1 << iota // the operand after the result takes lane.flag
+	masksIn                        // the last operand gives lane.flag
+	onlyMask                       // there is no result but the mask
+	setsExec                       // and it goes to EXEC too
+	accumulates                    // the result is also the third source
+	keepsHigh                      // on GFX9, a 16-bit result leaves the other half
+	packed                         // it works on both halves
+	mixed                          // op_sel_hi says which sources are f16
+	highResult                     // its 16 bits go to the high half
+	flushes                        // denormals, whatever the mode
+)
+
+// row describes a vector ALU instruction.
+type row struct {
+	result  valueType
+	sources []valueType
+	traits  traits
+	compute func(*lane) uint64
+}
+
+func (r row) define(names string) { define(names, r.run) }
+
+func (r row) with(t traits) row {
+	r.traits |= t
+	return r
+}
+
+func (r row) has(t traits) bool { return r.traits&t != 0 }
+
+func (r row) run(w *wave, in *instr) {
+	operands := in.operands
+	var dst, maskOut operand
+	if !r.has(onlyMask) {
+		dst, operands = w.index(operands[0], "DST"), operands[1:]
+	}
+	if r.has(masksOut) && len(operands) > len(r.sources) {
+		maskOut, operands = operands[0], operands[1:]
+	}
+	var maskIn, flags uint64
+	if r.has(masksIn) {
+		from := w.maskIn(vcc)
+		if len(operands) > len(r.sources) {
+			from = operands[len(r.sources)]
+		}
+		maskIn = w.uniform(from, 64)
+	}
+	if r.has(accumulates) {
+		operands = append(operands[:2:2], dst)
+	}
+	halves := 1 + int(bit(r.has(packed)))
+	var results [2][mostLanes]uint64
+	for half := range halves {
+		var sources [3][mostLanes]uint64
+		for i := range r.sources {
+			r.fetch(w, in, w.index(operands[i], sourceNames[i]), i, half == 1, &sources[i])
+		}
+		finish := r.finisher(w, in)
+		var l lane
+		for mask := w.exec(); mask != 0; mask &= mask - 1 {
+			n := bits.TrailingZeros64(mask)
+			l = lane{sources[0][n], sources[1][n], sources[2][n], n, maskIn>>n&1 != 0}
+			results[half][n] = finish(r.compute(&l))
+			flags |= bit(l.flag) << n
+		}
+	}
+	if !r.has(onlyMask) {
+		r.put(w, in, dst, &results)
+	}
+	if maskOut.kind != absent {
+		w.setScalar(maskOut, flags)
+	}
+	if r.has(setsExec) {
+		w.setScalar(w.maskIn(exec), flags)
+	}
+}
+
+var (
+	sourceNames = [...]string{"SRC0", "SRC1", "SRC2"}
+	selectNames = [...]string{"src0_sel", "src1_sel", ""}
+)
+
+// index applies s_set_gpr_idx_on.
+func (w *wave) index(o operand, role string) operand {
+	if o.kind == vectorReg && w.indexed != "" && strings.Contains(w.indexed, role) {
+		return w.moved(o)
+	}
+	return o
+}
+
+// selections gives the offset and width of each part that SDWA can name.
+var selections = map[string][2]uint64{
+	"BYTE_0": {0, 8}, "BYTE_1": {8, 8}, "BYTE_2": {16, 8}, "BYTE_3": {24, 8}, "WORD_0": {0, 16}, "WORD_1": {16, 16}, "DWORD": {0, 32},
+}
+
+// fetch reads source i of every lane, with its modifiers.
+func (r row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
+	t, part := r.sources[i], [2]uint64{0, 64}
+	if r.has(mixed) && in.flag("op_sel_hi", i, false) {
+		t = f16
+	}
+	if in.mods != nil || high {
+		selector, negator := "op_sel", "neg_lo"
+		if high {
+			selector, negator = "op_sel_hi", "neg_hi"
+		}
+		if selection, ok := selections[in.mods[selectNames[i]]]; ok {
+			part = selection
+		} else if t.bits == 16 && in.flag(selector, i, high) {
+			part = selections["WORD_1"]
+		}
+		o.neg = o.neg || in.flag(negator, i, false)
+	}
+	sign := uint64(1) << (t.bits - 1)
+	denormals := !r.has(flushes) && w.denormals(t.bits)&1 != 0
+	convert := func(raw uint64) uint64 {
+		raw = bitField(raw, part[0], part[1], o.sext)
+		raw = raw&^(sign&-bit(o.abs)) ^ sign&-bit(o.neg)
+		if t.float {
+			return math.Float64bits(decode(t.bits, flush(t.bits, raw, denormals)))
+		}
+		return t.extend(raw)
+	}
+	if o.kind != vectorReg {
+		value := convert(w.constant(o, t))
+		for n := range w.arch.WaveSize {
+			values[n] = value
+		}
+		return
+	}
+	low, second := w.vector(o.first), w.vector(o.first+o.count-1)
+	for mask := w.exec(); mask != 0; mask &= mask - 1 {
+		n := bits.TrailingZeros64(mask)
+		values[n] = convert(uint64(low[n]) | uint64(second[n])<<32&-bit(o.count > 1))
+	}
+}
+
+// constant returns the bits of a scalar source.
+func (w *wave) constant(o operand, t valueType) uint64 {
+	switch {
+	case (t.float || t.rawFloat) && t.bits == 64 && o.literal && o.value <= math.MaxUint32: // the high half of a double
+		return o.value << 32
+	case t.float || t.rawFloat || t.bits == 64:
+		return w.uniform(o, t.bits)
+	}
+	return w.uniform(o, 32)
+}
+
+// denormals returns the mode for a width: bit 0 keeps them in sources, bit 1 in results.
+func (w *wave) denormals(width int) uint32 {
+	return w.mode >> (modeDenormShift + 2*bit(width != 32)) & 3
+}
+
+// finisher returns what scales, clamps and rounds a result.
+func (r row) finisher(w *wave, in *instr) func(uint64) uint64 {
+	t, clamps := r.result, in.has("clamp")
+	if !t.float {
+		least, most := int64(0), int64(lowBits(uint64(t.bits)))
+		if t.signed {
+			least, most = -1<<(t.bits-1), most>>1
+		}
+		if clamps && t.bits == 64 {
+			refuse("clamp on " + in.name)
+		}
+		return func(value uint64) uint64 {
+			if clamps {
+				return uint64(max(least, min(most, int64(value))))
+			}
+			return value
+		}
+	}
+	if w.mode&modeRounding != 0 {
+		refuse("a rounding mode other than to nearest")
+	}
+	scale, denormals := float64(max(in.number("mul"), 1))/float64(max(in.number("div"), 1)), !r.has(flushes) && w.denormals(t.bits)&2 != 0
+	return func(value uint64) uint64 {
+		x := math.Float64frombits(value)
+		if scale != 1 {
+			x = decode(t.bits, encode(t.bits, x)) * scale
+		}
+		if clamps && (!math.IsNaN(x) || w.mode&modeDX10Clamp != 0) {
+			x = minNum(maxNum(x, 0), 1)
+		}
+		return flush(t.bits, encode(t.bits, x), denormals)
+	}
+}
+
+// put writes the results of the active lanes.
+func (r row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64) {
+	if dst.kind != vectorReg {
+		refuse(in.name + " into an SGPR")
+	}
+	part, unused := [2]uint64{0, 32}, in.mods["dst_unused"]
+	value := lowBits(uint64(r.result.bits))
+	if selection, ok := selections[in.mods["dst_sel"]]; ok {
+		part = selection
+	} else if generation := w.arch.Generation; r.result.bits == 16 && !r.has(packed) && (generation > 9 || generation == 9 && r.has(keepsHigh|mixed)) {
+		part, unused = [2]uint64{16 * bit(r.has(highResult) || !r.has(mixed) && in.flag("op_sel", len(r.sources), false)), 16}, "UNUSED_PRESERVE"
+	}
+	low, second := w.vector(dst.first), w.vector(dst.first+dst.count-1)
+	for mask := w.exec(); mask != 0; mask &= mask - 1 {
+		n := bits.TrailingZeros64(mask)
+		result := results[0][n]&value | results[1][n]<<16&-bit(r.has(packed))
+		second[n], low[n] = uint32(result>>32)|second[n]&uint32(-bit(dst.count == 1)), merge(low[n], result, part, unused)
+	}
+}
+
+func merge(old uint32, value uint64, part [2]uint64, unused string) uint32 {
+	placed := uint32(bitField(value, 0, part[1], unused == "UNUSED_SEXT") << part[0])
+	if unused == "UNUSED_PRESERVE" {
+		placed |= old &^ uint32(lowBits(part[1])<<part[0])
+	}
+	return placed
+}

@@ -1,0 +1,115 @@
+package oracle
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// These let a reducer change a case's inputs along with its module.
+
+// Renamed returns the case with a module in which the entry has another name,
+// and its parameters, in the same order, may have too.
+func (c *Case) Renamed(m *ir.Module, entry string) *Case {
+	old, now := c.Module.Func(c.Entry), m.Func(entry)
+	renamed := c.With(m)
+	if old == nil || now == nil {
+		return renamed
+	}
+	renamed.Entry, renamed.inputs = entry, slices.Clone(c.inputs)
+	for i, input := range c.inputs {
+		renamed.inputs[i].Args = nil
+		for n := range now.Params() {
+			if lanes := input.Lanes(interp.ParamName(old, n)); lanes != nil {
+				renamed.inputs[i].Args = append(renamed.inputs[i].Args, interp.Arg{Name: interp.ParamName(now, n), Lanes: lanes})
+			}
+		}
+	}
+	return renamed
+}
+
+// WithArg returns the case with every input giving a constant, made of plain
+// numbers, to the parameter with this name.
+func (c *Case) WithArg(name string, value *ir.Value) *Case {
+	bound := c.With(c.Module)
+	bound.inputs = slices.Clone(c.inputs)
+	for i, input := range c.inputs {
+		others := slices.DeleteFunc(slices.Clone(input.Args), func(a interp.Arg) bool { return a.Name == name })
+		bound.inputs[i].Args = slices.Concat(others, []interp.Arg{{Name: name, Lanes: interp.LanesOf(value)}})
+	}
+	return bound
+}
+
+// Simpler yields the case with simpler inputs, each kind from the boldest: fewer
+// work-items, no buffers that no argument points into, and shorter ones. It asks
+// for the best case anew for each, and none need show what that does.
+func Simpler(best func() *Case) iter.Seq[*Case] {
+	return func(yield func(*Case) bool) {
+		if len(best().inputs) != 1 {
+			return
+		}
+		for items := 1; items < best().inputs[0].Items; items *= 2 {
+			if !yield(best().withItems(items)) {
+				return
+			}
+		}
+		_ = yield(best().withoutSpareBuffers()) && yield(best().withShortBuffers())
+	}
+}
+
+func (c *Case) withItems(items int) *Case {
+	fewer := c.Renamed(c.Module, c.Entry)
+	fewer.inputs = slices.Clone(fewer.inputs)
+	input := &fewer.inputs[0]
+	input.Args = slices.Clone(input.Args)
+	for i, arg := range input.Args {
+		if len(arg.Lanes)%input.Items == 0 && c.isDivergent(arg.Name) {
+			input.Args[i].Lanes = arg.Lanes[:len(arg.Lanes)/input.Items*items]
+		}
+	}
+	input.Items = items
+	return fewer
+}
+
+func (c *Case) isDivergent(name string) bool {
+	f := c.Module.Func(c.Entry)
+	i := slices.IndexFunc(f.Params(), func(p *ir.Value) bool { return p.Name() == name })
+	return i >= 0 && interp.IsDivergent(f, i)
+}
+
+func (c *Case) withShortBuffers() *Case {
+	f, input := c.Module.Func(c.Entry), c.inputs[0]
+	o := interp.Load(c.Module, interp.Every).Run(f, input, interp.Options{Steps: c.stepLimit(f)})
+	input.Buffers = slices.Clone(input.Buffers)
+	for i, buffer := range input.Buffers {
+		if o.Finished() && buffer.Poison == nil {
+			input.Buffers[i].Data = buffer.Data[:min(len(buffer.Data), o.Reach(i)+8)]
+		}
+	}
+	short := c.With(c.Module)
+	short.inputs = []interp.Input{input}
+	return short
+}
+
+func (c *Case) withoutSpareBuffers() *Case {
+	trimmed := c.Renamed(c.Module, c.Entry)
+	trimmed.inputs = slices.Clone(trimmed.inputs)
+	for i, input := range trimmed.inputs {
+		var buffers []interp.Buffer
+		moved := map[int]int{}
+		for a := range input.Args {
+			lanes := slices.Clone(input.Args[a].Lanes)
+			for n, lane := range lanes {
+				if _, seen := moved[lane.Buffer]; lane.Kind == interp.Pointer && !seen {
+					moved[lane.Buffer], buffers = len(buffers), append(buffers, input.Buffers[lane.Buffer])
+				}
+				lanes[n].Buffer = moved[lane.Buffer]
+			}
+			input.Args[a].Lanes = lanes
+		}
+		trimmed.inputs[i].Buffers = buffers
+	}
+	return trimmed
+}
