@@ -124,3 +124,29 @@ define amdgpu_kernel void @k(ptr addrspace(1) %p) {
 		t.Errorf("%+v", v)
 	}
 }
+
+// llc indexes a vector argument with an or, trusting the segment's alignment.
+func TestKernelArgumentsAreAligned(t *testing.T) {
+	v := judgeAssembly(t, "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900", `; irsift-case 1
+; entry: k
+; input: %p=&0+0 %v=0,0,0,0,0,0,0,7 &0=00000000 items=1
+
+define amdgpu_kernel void @k(ptr addrspace(1) %p, <8 x i32> %v) {
+  %last = extractelement <8 x i32> %v, i32 7
+  store i32 %last, ptr addrspace(1) %p
+  ret void
+}`, `k:
+	s_load_dwordx2 s[2:3], s[0:1], 0x0
+	s_or_b32 s0, s0, 28
+	v_mov_b32_e32 v0, 0
+	global_load_dword v1, v0, s[0:1] offset:32
+	s_waitcnt vmcnt(0) lgkmcnt(0)
+	global_store_dword v0, v1, s[2:3]
+	s_endpgm
+	.amdhsa_kernel k
+	.amdhsa_user_sgpr_kernarg_segment_ptr 1
+`)
+	if v.Kind != Pass || v.Compared != 1 {
+		t.Errorf("%+v", v)
+	}
+}

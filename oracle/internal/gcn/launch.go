@@ -38,9 +38,9 @@ type Launch struct {
 // Result is what a shader returned for one item.
 type Result struct{ Scalars, Vectors []uint32 }
 
-// Where things are. The addresses are such that adding to their low half carries.
+// Where things are. A wave's offset carries into the high half of the scratch address.
 const (
-	kernelArgsStart = 0x3_ffff_fff0
+	kernelArgsStart = 0x3_ffff_0000 // as aligned as any argument asks
 	packetStart     = 0x4_0000_1000
 	scratchStart    = 0x5_ffff_f000
 	sharedAperture  = 0x1000 << 32
