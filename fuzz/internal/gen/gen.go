@@ -34,7 +34,7 @@ type Program struct {
 	Guarded map[*ir.Value]bool
 	// Items is how many work-items a kernel or shader is written for.
 	Items int
-	// Terse says to drop the entry's attributes once they have described its inputs.
+	// Terse says to drop the attributes that describe the entry's buffers, once inputs are chosen.
 	Terse bool
 }
 

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ianlancetaylor/demangle"
 )
 
 // Kind says what a report shows.
@@ -63,7 +65,10 @@ func Read(stderr, signal string) Report {
 	case strings.Contains(message, "did not reach a fixpoint"): // which LLVM does not count as a bug
 		r.Kind, r.Title = Declined, message
 	case message != "" && !strings.Contains(message, "Sanitizer"):
-		r.Title = inFunction.ReplaceAllString(message, "")
+		// Such a message names the stage, and only some releases name the pass too.
+		if r.Title = inFunction.ReplaceAllString(message, ""); dump.MatchString(message) {
+			r.Pass = ""
+		}
 	case message != "" || signal != "" || strings.Contains(stderr, "Stack dump:"):
 		r.Title = strings.TrimSpace(message + " " + signal)
 		if top := frames(lines); top != nil {
@@ -148,13 +153,17 @@ func frames(lines []string) (top []string) {
 	const wanted = 2
 	for _, line := range lines {
 		m := stackFrame.FindStringSubmatch(line)
-		if m == nil || slices.ContainsFunc(plumbing, func(name string) bool { return strings.Contains(m[1]+m[2], name) }) {
+		if m == nil {
 			continue
 		}
-		if passManager.MatchString(m[1] + m[2]) {
+		frame := m[1] + demangle.Filter(m[2], demangle.NoParams, demangle.MaxLength(10)) // LLVM 14 leaves names mangled
+		if slices.ContainsFunc(plumbing, func(name string) bool { return strings.Contains(frame, name) }) {
+			continue
+		}
+		if passManager.MatchString(frame) {
 			break
 		}
-		name := strings.ReplaceAll(m[1]+m[2], "(anonymous namespace)::", "")
+		name := strings.ReplaceAll(frame, "(anonymous namespace)::", "")
 		if end := strings.IndexAny(name, "(+/"); end >= 0 {
 			name = strings.TrimSpace(name[:end])
 		}

@@ -77,7 +77,7 @@ func (m *Module) Run(launch Launch) (results []Result, err error) {
 			if f, ok := errors.AsType[*Fault](err); ok {
 				f.Instruction = m.lines[d.at]
 			} else if _, ok := errors.AsType[Unsupported](err); !ok {
-				err = Unsupported(fmt.Sprintf("%s, in this form (%v)", split(m.lines[d.at])[0], r))
+				err = Unsupported(fmt.Sprintf("%.24s, in this form (%v)", strings.Fields(m.lines[d.at])[0], r))
 			}
 		}
 	}()

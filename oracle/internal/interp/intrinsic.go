@@ -42,6 +42,9 @@ func init() {
 		"amdgcn.workitem.id.x":             (*translator).itemNumber,
 		"amdgcn.struct.buffer.load.format": (*translator).formatLoad,
 
+		"cttz.elts":                  (*translator).firstActive,
+		"vector.extract.last.active": (*translator).lastActive,
+
 		"stepvector get.active.lane.mask": (*translator).laneNumbers,
 	} {
 		for name := range strings.FieldsSeq(names) {

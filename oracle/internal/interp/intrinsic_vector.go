@@ -80,6 +80,37 @@ func (t *translator) laneNumbers(in instr, at []slot) {
 	})
 }
 
+// activeLanes lists the lanes of a mask that are set.
+func (m *machine) activeLanes(mask []cell, width int) (active []int32) {
+	for i, lane := range mask {
+		if lane = m.settle(lane, width); lane.isPoison() || lane.isFree() {
+			unsupported("a search of a mask that is not determined")
+		}
+		if !lane.value().isZero() {
+			active = append(active, int32(i))
+		}
+	}
+	return active
+}
+
+func (t *translator) firstActive(in instr, at []slot) {
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		first := append(m.activeLanes(regs[in.a:in.a+at[0].n], in.width), at[0].n)[0]
+		if regs[in.dst] = (cell{bits: uint64(first) & lowBits(in.toWidth)}); first == at[0].n && regs[in.b].bits != 0 {
+			regs[in.dst] = poisonCell
+		}
+	})
+}
+
+func (t *translator) lastActive(in instr, at []slot) {
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		regs[in.dst] = regs[in.c]
+		for _, lane := range m.activeLanes(regs[in.b:in.b+at[1].n], 1) {
+			regs[in.dst] = regs[in.a+lane]
+		}
+	})
+}
+
 // masked describes the memory side of a masked access.
 type masked struct {
 	pointer, mask slot

@@ -107,6 +107,27 @@ var (
 	valuesToZero    = constantOperands(0, func(arg *ir.Value) bool { return arg.Block() != nil }).named("operands-zero")
 )
 
+// briefest returns the constant of a type that takes the fewest characters.
+func briefest(t *ir.Type) *ir.Value {
+	if t.IsInt() || t.IsPointer() {
+		return ir.Zero(t)
+	}
+	return ir.Poison(t)
+}
+
+var constantsToPoison = perChoice(func(_ *State, v *ir.Value) (ways []int) {
+	for i, arg := range v.Args() {
+		if arg.IsConst() && mayChange(v, i) && !arg.IsUndefOrPoison() && briefest(arg.Type()).Op() == ir.OpPoison {
+			ways = append(ways, i)
+		}
+	}
+	return ways
+}, func(_ *body, v *ir.Value, i int) {
+	if i < len(v.Args()) {
+		v.SetArg(i, ir.Poison(v.Arg(i).Type()))
+	}
+}).named("operands-poison").only(false)
+
 var plainerOps = map[ir.Op]ir.Op{ir.OpUDiv: ir.OpAdd, ir.OpSDiv: ir.OpAdd, ir.OpURem: ir.OpAdd, ir.OpSRem: ir.OpAdd}
 
 var opcodes = perInstr(func(v *ir.Value) bool { return plainerOps[v.Op()] != ir.OpInvalid }, func(_ *body, v *ir.Value) {

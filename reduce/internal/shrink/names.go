@@ -17,6 +17,14 @@ func (c counter) next(stem string) string {
 	return stem + strconv.Itoa(c[stem]-1)
 }
 
+// letter hands out single letters, then the first of them with numbers.
+func (c counter) letter(letters string) string {
+	if c[letters]++; c[letters] <= len(letters) {
+		return letters[c[letters]-1 : c[letters]]
+	}
+	return letters[:1] + strconv.Itoa(c[letters]-len(letters))
+}
+
 var localNames = perName(func(s *State) []string { return ifSo(s.module().NumInstrs() > 0) }, func(e *edit, _ map[string]bool) {
 	before, labels := e.c.With(e.m.Clone()), map[[2]string]string{}
 	for _, f := range e.m.Funcs() {
@@ -24,7 +32,7 @@ var localNames = perName(func(s *State) []string { return ifSo(s.module().NumIns
 		names := counter{}
 		for _, param := range f.Params() {
 			if param.SetName(""); !f.IsDecl() {
-				param.SetName(names.next("a"))
+				param.SetName(names.letter("abcdefgh"))
 			}
 		}
 		for _, block := range f.Blocks() {
@@ -33,7 +41,7 @@ var localNames = perName(func(s *State) []string { return ifSo(s.module().NumIns
 			labels[[2]string{f.Name(), old}] = block.Name()
 			for _, v := range block.Instrs() {
 				if v.Type() != ir.Void {
-					v.SetName(names.next("i"))
+					v.SetName(names.letter("ijklmnopqrstuvwxyz"))
 				}
 			}
 		}
@@ -57,7 +65,7 @@ var symbolNames = perName(func(s *State) (names []string) {
 		f := s.module().Func(symbol.Name())
 		// A run needs the names of the C library, and of main unless it has an entry.
 		needed := s.executed && f != nil && (f.IsDecl() || f.Name() == "main" && s.Case.Entry == "")
-		if name := symbol.Name(); !ir.IsIntrinsic(name) && !needed && (len(name) > 2 || ir.IsUnnamed(name)) {
+		if name := symbol.Name(); !ir.IsIntrinsic(name) && !needed && (len(name) > 1 || ir.IsUnnamed(name)) {
 			names = append(names, name)
 		}
 	}

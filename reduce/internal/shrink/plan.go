@@ -59,7 +59,7 @@ func opening(suspect string) []row {
 		{atOnce, 0, wholes(hoistBlocks.only(false))},
 		{inHalves, 0, all(basicBlocks)},
 		{inHalves, 0, all(instructions)},
-		{atOnce, 0, wholes(parameters(false), results, attachments, namedMetadata, attributes, functionData, moduleData, flags, alignments, initialisers)},
+		{atOnce, 0, wholes(parameters(false), results(false), attachments, namedMetadata, attributes, functionData, moduleData, flags, alignments, initialisers)},
 	}
 }
 
@@ -90,20 +90,21 @@ var closing = []row{
 	{atOnce, 0, all(debugScopes)},
 	{atOnce, 0, all(
 		unusedSymbols, aliases, symbolKeywords, initialisers, functionData, moduleData, attachments, namedMetadata,
-		attributes, bundles, atomics, flags, alignments, parameters(false), results, debugFields, locations,
+		attributes, bundles, atomics, flags, alignments, parameters(false), results(false), debugFields, locations,
 	)},
 	{atOnce, 4, all(targetFeatures, tuples, declaredParameters, globalsToNull)},
 	{atOnce, 2, all(narrowAggregates(1))},
 	{atOnce, 2, all(narrowAggregates(2), narrowVectors(2), narrowInts(32))},
 	{atOnce, 2, all(constantsToZero)},
 	{atOnce, 1, all(constantsToOne, opcodes)},
+	{atOnce, 1, all(results(true))},
+	{atOnce, 3, all(parameters(true).only(false), constantsToPoison)},
 	{atOnce, 1, all(parameters(false))},
 }
 
 var thoroughClosing = []row{
 	{atOnce, 0, all(narrowVectors(4))},
 	{atOnce, 0, all(narrowInts(8))},
-	{atOnce, 0, all(parameters(true).only(false))},
 }
 
 var naming = row{atOnce, 0, all(nodeNumbers, localNames, symbolNames)}

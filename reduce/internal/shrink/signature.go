@@ -25,7 +25,9 @@ func parameters(used bool) reduction {
 	}, func(b *body, items []item) {
 		b.constants = true
 		for _, it := range items {
-			if param := b.values[it.A]; param != nil {
+			if param := b.values[it.A]; param != nil && used {
+				b.replace(param, briefest(param.Type()))
+			} else if param != nil {
 				b.remove(param)
 			}
 		}
@@ -55,20 +57,25 @@ var declaredParameters = reduction{
 	},
 }
 
-// results makes a function return nothing.
-var results = perSymbol(func(s *State, symbol *ir.Symbol) []string {
-	f := s.module().Func(symbol.Name())
-	return ifSo(f != nil && f.Result() != ir.Void && !ir.IsIntrinsic(f.Name()) && (!f.IsDecl() || !s.executed) &&
-		!anyInstr(f, func(v *ir.Value) bool { return v.Op() == ir.OpRet && v.Arg(0).Block() != nil && !s.executed }))
-}, func(e *edit, name, _ string) {
-	if f := e.m.Edit(name); f.IsDecl() {
-		e.resign(f, ir.Void, f.Params())
-		return
-	}
-	b := e.body(name)
-	b.returnOnly(nil)
-	b.finish()
-}).named("return-values", "arguments-to-return")
+// results makes a function return nothing, where its result is or is not computed.
+func results(computed bool) reduction {
+	return perSymbol(func(s *State, symbol *ir.Symbol) []string {
+		f := s.module().Func(symbol.Name())
+		return ifSo(f != nil && f.Result() != ir.Void && !ir.IsIntrinsic(f.Name()) && (!f.IsDecl() || !s.executed) &&
+			anyInstr(f, func(v *ir.Value) bool { return v.Op() == ir.OpRet && v.Arg(0).Block() != nil && !s.executed }) == computed)
+	}, func(e *edit, name, _ string) {
+		if f := e.m.Edit(name); f.IsDecl() {
+			e.resign(f, ir.Void, f.Params())
+			return
+		}
+		b := e.body(name)
+		b.returnOnly(nil)
+		if !e.from.executed {
+			b.wasUsed = nil // so that the value is left unused, not stored
+		}
+		b.finish()
+	}).named("return-values", "arguments-to-return")
+}
 
 // returnOnly makes every ret return a value, or nothing.
 func (b *body) returnOnly(value *ir.Value) {

@@ -34,6 +34,10 @@ define i7 @rotate() { %r = call i7 @llvm.fshl.i7(i7 67, i7 32, i7 9)  ret i7 %r 
 define { i8, i1 } @overflow() { %r = call { i8, i1 } @llvm.smul.with.overflow.i8(i8 -128, i8 -1)  ret { i8, i1 } %r }
 ; <2 x i8> (poison, 7)
 define <2 x i8> @ctlz() { %r = call <2 x i8> @llvm.ctlz.v2i8(<2 x i8> <i8 0, i8 1>, i1 true)  ret <2 x i8> %r }
+; i8 2
+define i8 @first_active() { %r = call i8 @llvm.experimental.cttz.elts.i8.v4i1(<4 x i1> <i1 0, i1 0, i1 1, i1 1>, i1 true)  ret i8 %r }
+; i8 6
+define i8 @last_active() { %r = call i8 @llvm.experimental.vector.extract.last.active.v3i8(<3 x i8> <i8 5, i8 6, i8 7>, <3 x i1> <i1 1, i1 1, i1 0>, i8 0)  ret i8 %r }
 ; i6 27
 define i6 @bitcast() { %r = bitcast <3 x i2> <i2 3, i2 2, i2 1> to i6  ret i6 %r }
 ; <2 x i8> (poison, poison)
