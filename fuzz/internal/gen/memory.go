@@ -174,7 +174,7 @@ func apart(x, y *ir.Value) bool {
 }
 
 func objectOf(pointer *ir.Value) *ir.Value {
-	for pointer.Op() == ir.OpGEP || pointer.Op() == ir.OpBitCast {
+	for pointer.Op() == ir.OpGEP || pointer.Op() == ir.OpBitCast || pointer.Op() == ir.OpAddrSpaceCast {
 		pointer = pointer.Arg(0)
 	}
 	return pointer

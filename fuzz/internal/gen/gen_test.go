@@ -1,0 +1,31 @@
+package gen
+
+import (
+	"testing"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/verify"
+)
+
+func TestProgramsAreValidInEveryForm(t *testing.T) {
+	gpu, err := ir.ParseLayout("e-p3:32:32-p5:32:32-i64:64-A5-G1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, config := range []Config{
+		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpu, GPU: 8}, {Dialect: 22, Layout: gpu, GPU: 10, Shader: true},
+	} {
+		for seed := range uint64(60) {
+			if err := verify.Module(Generate(FromSeed(seed), config).Module); err != nil {
+				t.Fatalf("%+v, seed %d: %v", config, seed, err)
+			}
+		}
+	}
+}
+
+func TestAFlatPointerIsNotApartFromItsAlloca(t *testing.T) {
+	private := ir.Alloca(ir.I64, ir.PointerType(nil, 5), 8)
+	if apart(private, ir.NewValue(ir.OpAddrSpaceCast, ir.Ptr, private)) {
+		t.Error("a memcpy between them could overlap")
+	}
+}
