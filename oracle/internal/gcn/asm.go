@@ -5,6 +5,8 @@
 // loaded register before its wait, or to use more registers or scratch than
 // declared. Approximate instructions, such as v_rcp_f32, are correctly rounded,
 // which is one of the results that they may give. Timing hazards are not modelled.
+//
+// [Module.Validate] checks the same text without running it.
 package gcn
 
 import (
@@ -42,8 +44,9 @@ func Lookup(cpu, features string) (Arch, bool) {
 // Module is parsed assembly. It serves one goroutine.
 type Module struct {
 	arch     Arch
-	lines    []string // the instructions
-	decoded  []*instr // each when first run
+	lines    []string          // the instructions
+	decoded  []*instr          // each when first run
+	implicit map[int][]operand // what "; implicit-def:" comments name before an instruction
 	labels   map[string]int
 	data     map[string]*region
 	settings map[string]map[string]string // by function: its .amdhsa_ directives and comments
@@ -64,6 +67,7 @@ const (
 func Parse(text string, arch Arch) *Module {
 	p := &parser{Module: &Module{
 		arch: arch, labels: map[string]int{}, data: map[string]*region{}, settings: map[string]map[string]string{}, got: map[string]uint64{},
+		implicit: map[int][]operand{},
 	}, inText: true}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == ".amdgpu_metadata" {
@@ -88,7 +92,9 @@ const endOfFunction = "<end>"
 
 func (p *parser) line(line string) {
 	if comment, ok := strings.CutPrefix(line, "; "); ok {
-		if key, value, ok := strings.Cut(comment, ": "); ok && p.function != "" {
+		if key, value, ok := strings.Cut(comment, ": "); key == "implicit-def" || key == "kill" {
+			p.implicitDef(value)
+		} else if ok && p.function != "" {
 			p.settings[p.function][key] = value
 		}
 		return
@@ -106,6 +112,21 @@ func (p *parser) line(line string) {
 		p.directive(line[:end], strings.TrimSpace(line[end:]))
 	case p.inText:
 		p.lines = append(p.lines, line)
+	}
+}
+
+var implicitKinds = map[string]operandKind{"sgpr": scalarReg, "vgpr": vectorReg}
+
+// implicitDef reads registers that llc gives a value without an instruction,
+// such as "$vgpr0_vgpr1".
+func (p *parser) implicitDef(registers string) {
+	for word := range strings.FieldsFuncSeq(registers, func(r rune) bool { return r == '$' || r == '_' || r == ' ' }) {
+		if kind, ok := implicitKinds[word[:min(len(word), 4)]]; ok {
+			first, err := strconv.ParseUint(word[4:], 10, 8)
+			if o := (operand{kind: kind, first: int(first), count: 1}); err == nil && o.exists() {
+				p.implicit[len(p.lines)] = append(p.implicit[len(p.lines)], o)
+			}
+		}
 	}
 }
 

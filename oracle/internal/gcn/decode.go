@@ -24,6 +24,8 @@ type operand struct {
 	first, count   int
 	value          uint64
 	literal        bool // written in hex, so not an inline constant
+	symbolic       bool // a literal that the linker fills in
+	aperture       bool // a constant that is read like an SGPR
 	neg, abs, sext bool
 }
 
@@ -41,9 +43,10 @@ const (
 var namedOperands = map[string]operand{
 	"off": {}, "src_scc": {kind: condition}, "scc": {kind: condition},
 	"m0": {kind: scalarReg, first: m0, count: 1}, "null": {kind: scalarReg, first: null, count: 1},
-	"src_shared_base": {kind: integer, value: sharedAperture}, "src_private_base": {kind: integer, value: privateAperture},
-	"SCRATCH_RSRC_DWORD0": {kind: integer, value: scratchStart & math.MaxUint32},
-	"SCRATCH_RSRC_DWORD1": {kind: integer, value: scratchStart>>32 | swizzled},
+	"src_shared_base":     {kind: integer, value: sharedAperture, aperture: true},
+	"src_private_base":    {kind: integer, value: privateAperture, aperture: true},
+	"SCRATCH_RSRC_DWORD0": {kind: integer, value: scratchStart & math.MaxUint32, symbolic: true},
+	"SCRATCH_RSRC_DWORD1": {kind: integer, value: scratchStart>>32 | swizzled, symbolic: true},
 }
 
 func init() {
@@ -56,6 +59,8 @@ func init() {
 
 type instr struct {
 	name     string // without the suffix of its encoding
+	printed  string // the name before gfx8Names changes it
+	suffix   string
 	run      func(*wave, *instr)
 	operands []operand
 	target   int               // of a branch
@@ -81,10 +86,13 @@ var gfx8Names = map[string]string{
 
 func (m *Module) decode(at int) *instr {
 	words := split(m.lines[at])
-	in := &instr{name: words[0], target: -1}
+	in := &instr{name: words[0], target: -1, operands: make([]operand, 0, len(words)-1)}
 	for _, suffix := range []string{"_e32", "_e64", "_sdwa"} {
-		in.name = strings.TrimSuffix(in.name, suffix)
+		if name, ok := strings.CutSuffix(in.name, suffix); ok {
+			in.name, in.suffix = name, suffix
+		}
 	}
+	in.printed = in.name
 	if renamed := gfx8Names[in.name]; renamed != "" && m.arch.Generation == 8 {
 		in.name = renamed
 	}
@@ -153,6 +161,9 @@ func (m *Module) operand(word string, at int) (o operand, ok bool) {
 	if o, ok = namedOperands[word]; ok {
 		return o, true
 	}
+	if o, ok = register(word); ok {
+		return o, o.exists()
+	}
 	if n, ok := parseInt(word); ok {
 		return operand{kind: integer, value: n, literal: strings.Contains(word, "0x")}, true
 	}
@@ -170,9 +181,9 @@ func (m *Module) operand(word string, at int) (o operand, ok bool) {
 		}
 	}
 	if symbol, relocation, ok := strings.Cut(word, "@"); ok {
-		return operand{kind: integer, value: m.relocate(strings.Trim(symbol, `"`), relocation, at), literal: true}, true
+		return operand{kind: integer, value: m.relocate(strings.Trim(symbol, `"`), relocation, at), literal: true, symbolic: true}, true
 	}
-	return register(word)
+	return operand{}, false
 }
 
 var wrappers = []struct {
@@ -184,13 +195,14 @@ var wrappers = []struct {
 	{"sext(", ")", func(o *operand) { o.sext = true }},
 }
 
+// register reads a numbered register or tuple, which need not exist.
 func register(word string) (operand, bool) {
 	if len(word) < 2 || word[0] != 's' && word[0] != 'v' {
 		return operand{}, false
 	}
-	o, limit := operand{kind: vectorReg}, numVectors-1
+	o := operand{kind: vectorReg}
 	if word[0] == 's' {
-		o.kind, limit = scalarReg, lastSGPR
+		o.kind = scalarReg
 	}
 	from, to, isRange := strings.Cut(strings.Trim(word[1:], "[]"), ":")
 	if !isRange {
@@ -199,7 +211,13 @@ func register(word string) (operand, bool) {
 	first, firstErr := strconv.Atoi(from)
 	last, lastErr := strconv.Atoi(to)
 	o.first, o.count = first, last-first+1
-	return o, firstErr == nil && lastErr == nil && first >= 0 && first <= last && last <= limit
+	return o, firstErr == nil && lastErr == nil && first >= 0 && first <= last && o.count > 0
+}
+
+// exists reports whether some GPU has a numbered register.
+func (o operand) exists() bool {
+	last := o.first + o.count - 1
+	return last <= lastSGPR || o.kind == vectorReg && last < numVectors
 }
 
 // relocate takes what follows a symbol's "@", such as "rel32@lo+4".

@@ -1,0 +1,141 @@
+package gcn
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Violation is a breach of the machine's rules that shows without running the code.
+type Violation struct {
+	Rule        string // one of a few phrases
+	What        string
+	Instruction string
+}
+
+// The rules of the validator, beside [Undeclared].
+const (
+	ruleMissing   = "missing instruction"
+	ruleCount     = "operand count"
+	ruleClass     = "operand class"
+	ruleWidth     = "operand width"
+	ruleModifier  = "modifier"
+	ruleLiteral   = "literal"
+	ruleRange     = "immediate range"
+	ruleBus       = "constant bus"
+	ruleAlignment = "register alignment"
+	ruleLimit     = "register limit"
+	ruleUndefined = "undefined register"
+)
+
+func violation(rule, what string) *Violation { return &Violation{Rule: rule, What: what} }
+
+// Validate returns the first violation in the launch's function or in one that it
+// calls, or nil. An instruction that it does not know breaks no rule. Of the launch it
+// reads only the function, and how many registers a shader gets and returns.
+func (m *Module) Validate(l Launch) *Violation {
+	if m.settings[l.Function] == nil {
+		return nil
+	}
+	v := &validator{Module: m, launch: l, settings: m.settings[l.Function], forms: formsOf(m.arch), functions: []string{l.Function}}
+	if v.isKernel() {
+		v.scalars, v.vectors = v.number("next_free_sgpr", lastSGPR+1), v.number("next_free_vgpr", numVectors)
+	} else {
+		v.scalars = max(v.number("TotalNumSgprs", v.number("NumSgprs", lastSGPR+1)), l.ScalarResults)
+		v.vectors = max(v.number("NumVgprs", numVectors), l.VectorResults)
+	}
+	for done := 0; done != len(v.functions); done++ { // the list grows
+		for at := m.labels[v.functions[done]]; m.lines[at] != endOfFunction; at++ {
+			if broken := v.line(at); broken != nil {
+				broken.Instruction = m.lines[at]
+				return broken
+			}
+		}
+	}
+	return v.undefinedReads()
+}
+
+type validator struct {
+	*Module
+	launch           Launch
+	settings         map[string]string
+	forms            map[string]*form
+	scalars, vectors int      // as declared
+	functions        []string // the entry, and those whose address it takes
+}
+
+func (v *validator) isKernel() bool { return v.settings["kernel"] != "" }
+
+// number reads a setting. One that is absent, or an expression, gives otherwise.
+func (v *validator) number(name string, otherwise int) int {
+	if n, err := strconv.Atoi(v.settings[name]); err == nil {
+		return n
+	}
+	return otherwise
+}
+
+// instruction shares the emulator's decoding. It returns nil for what that refuses.
+func (v *validator) instruction(at int) *instr {
+	if v.decoded[at] == nil {
+		defer func() { _ = recover() }()
+		v.decoded[at] = v.decode(at)
+	}
+	return v.decoded[at]
+}
+
+func (v *validator) line(at int) *Violation {
+	if before, _, ok := strings.Cut(v.lines[at], "@"); ok {
+		symbol := strings.Trim(before[strings.LastIndexByte(before, ' ')+1:], `"`)
+		if symbol = strings.TrimSuffix(symbol, "$local"); v.Module.settings[symbol] != nil && !slices.Contains(v.functions, symbol) {
+			v.functions = append(v.functions, symbol)
+		}
+	}
+	in := v.instruction(at)
+	if in == nil {
+		for _, word := range split(v.lines[at]) {
+			if o, ok := register(strings.Trim(word, "-|")); ok && !o.exists() {
+				return violation(ruleLimit, "no GPU has "+word)
+			}
+		}
+		return nil
+	}
+	f, known := v.forms[in.printed]
+	if !known {
+		return nil
+	}
+	if f == nil {
+		return violation(ruleMissing, "this GPU has no "+in.printed)
+	}
+	for _, o := range in.operands {
+		if broken := v.register(o); broken != nil {
+			return broken
+		}
+	}
+	return v.encodable(in, f)
+}
+
+// register checks that an operand names registers which the function may use.
+func (v *validator) register(o operand) *Violation {
+	const scalarsBeforeGFX10 = 102
+	end, generation := o.first+o.count, v.arch.Generation
+	switch {
+	case o.kind == vectorReg && end > v.vectors:
+		return violation(Undeclared, fmt.Sprintf("v%d is used, but %d VGPRs are declared", end-1, v.vectors))
+	case o.aperture && generation < 9:
+		return violation(ruleLimit, "the apertures are operands only from GFX9")
+	case o.kind != scalarReg:
+	case o.first == null && generation < 10:
+		return violation(ruleLimit, "null is an operand only from GFX10")
+	case o.first&^1 == flatScratch && generation >= 10:
+		return violation(ruleLimit, "flat_scratch is no operand from GFX10")
+	case o.first > lastSGPR:
+	case end > scalarsBeforeGFX10 && generation < 10:
+		return violation(ruleLimit, fmt.Sprintf("this GPU has no s%d", end-1))
+	case o.count == 2 && o.first%2 != 0 || o.count > 2 && o.first%4 != 0:
+		return violation(ruleAlignment, fmt.Sprintf("a tuple of %d SGPRs starts at s%d", o.count, o.first))
+	case end > v.scalars:
+		return violation(Undeclared, fmt.Sprintf("s%d is used, but %d SGPRs are declared", end-1, v.scalars))
+	}
+	return nil
+}
