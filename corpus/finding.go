@@ -2,20 +2,19 @@ package corpus
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
+	"github.com/irsift/irsift/corpus/internal/store"
 	"github.com/irsift/irsift/oracle"
 )
 
 // Finding is one bug, as far as signatures can tell.
 type Finding struct {
 	ID     string      `json:"id"`
+	Status Status      `json:"status"`
 	Kind   oracle.Kind `json:"kind"`
 	Title  string      `json:"title"`
 	Target string      `json:"target"` // on which it was first seen
@@ -28,83 +27,122 @@ type Finding struct {
 	Reduced      bool      `json:"reduced"`
 	FirstSeen    time.Time `json:"first_seen"`
 	LastSeen     time.Time `json:"last_seen"`
-	Signature    string    `json:"signature"`
-	// Detail is the compiler's output, or a miscompile's input and values.
-	Detail string `json:"detail,omitempty"`
+	// Version is that of the compiler that last showed it, FirstBad that of the first
+	// release to, and FixedIn that of the one in which a recheck found it gone.
+	Version  string `json:"version,omitempty"`
+	FirstBad string `json:"first_bad,omitempty"`
+	FixedIn  string `json:"fixed_in,omitempty"`
+
+	DuplicateOf string `json:"duplicate_of,omitempty"`
+	Flaky       bool   `json:"flaky,omitempty"`
+	Note        string `json:"note,omitempty"`
+	Link        string `json:"link,omitempty"`
+	// Changed is when the status last changed, Noted when the note or link did, and
+	// Checked when it was last replayed. In a merge, the later word stands.
+	Changed time.Time `json:"changed,omitzero"`
+	Noted   time.Time `json:"noted,omitzero"`
+	Checked time.Time `json:"checked,omitzero"`
+
+	Signature string `json:"signature"`
 }
 
-// List returns the findings, the oldest first.
-func (db *DB) List() ([]Finding, error) {
-	findings := []Finding{}
-	err := db.view(func(tx *bolt.Tx) error {
-		return tx.Bucket(findingsBucket).ForEach(func(id, _ []byte) error {
-			f, err := load(tx, string(id))
-			findings = append(findings, f)
-			return err
-		})
-	})
-	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(a.FirstSeen.Compare(b.FirstSeen), cmp.Compare(a.ID, b.ID)) })
-	return findings, err
+// Evidence is a case that shows a finding, and what the compiler did with it.
+type Evidence struct {
+	Case string `json:"case"`
+	// Command is the command line that ran, for a compiler that has one.
+	Command string `json:"command,omitempty"`
+	// Detail is the compiler's output, or a miscompile's input and values.
+	Detail string `json:"detail,omitempty"`
+	// Before and After are the IR on both sides of a miscompile's first bad pass.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Since is when an earlier case, however small, last stopped showing the finding.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Get returns the finding whose ID, now or before a merge, starts with prefix.
 func (db *DB) Get(prefix string) (f Finding, err error) {
-	err = db.view(func(tx *bolt.Tx) error {
-		var ids []string
-		for _, bucket := range [][]byte{findingsBucket, aliasesBucket} {
-			cursor := tx.Bucket(bucket).Cursor()
-			for id, _ := cursor.Seek([]byte(prefix)); id != nil && bytes.HasPrefix(id, []byte(prefix)); id, _ = cursor.Next() {
-				if now := current(tx, string(id)); !slices.Contains(ids, now) {
-					ids = append(ids, now)
-				}
-			}
-		}
-		switch {
-		case len(ids) == 0 || prefix == "":
-			return fmt.Errorf("there is no finding %q; 'irsift triage list' shows them", prefix)
-		case len(ids) > 1:
-			return fmt.Errorf("%d findings start with %q", len(ids), prefix)
-		}
-		f, err = load(tx, ids[0])
+	err = db.file.View(func(tx *store.Tx) error {
+		f, err = byPrefix(tx, prefix)
 		return err
 	})
 	return f, err
 }
 
-// Case returns a finding's smallest case.
-func (db *DB) Case(f Finding) ([]byte, error) { return db.read(casesBucket, f) }
+// Evidence returns a finding's smallest case, with what it shows.
+func (db *DB) Evidence(f Finding) (e Evidence, err error) {
+	err = db.file.View(func(tx *store.Tx) error {
+		e, _ = evidence.Get(tx, current(tx, f.ID))
+		return nil
+	})
+	return e, err
+}
 
 // Original returns the case that first showed a finding.
-func (db *DB) Original(f Finding) ([]byte, error) { return db.read(originalsBucket, f) }
-
-func (db *DB) read(bucket []byte, f Finding) (text []byte, err error) {
-	err = db.view(func(tx *bolt.Tx) error {
-		text = bytes.Clone(tx.Bucket(bucket).Get([]byte(current(tx, f.ID))))
+func (db *DB) Original(f Finding) (text []byte, err error) {
+	err = db.file.View(func(tx *store.Tx) error {
+		text = bytes.Clone(tx.Get(originals, current(tx, f.ID)))
 		return nil
 	})
 	return text, err
 }
 
+// NotFoundError says that a prefix names no finding, or several.
+type NotFoundError struct {
+	Prefix  string
+	Matches []string
+}
+
+func (e *NotFoundError) Error() string {
+	const mostShown = 5
+	if len(e.Matches) == 0 {
+		return fmt.Sprintf("there is no finding %q; 'irsift triage list' shows them", e.Prefix)
+	}
+	return fmt.Sprintf("%d findings start with %q, such as %s", len(e.Matches), e.Prefix, strings.Join(e.Matches[:min(len(e.Matches), mostShown)], ", "))
+}
+
+func byPrefix(tx *store.Tx, prefix string) (Finding, error) {
+	var ids []string
+	if prefix != "" {
+		for _, id := range append(tx.Keys(store.Bucket(findings), prefix), tx.Keys(aliases, prefix)...) {
+			ids = append(ids, current(tx, id))
+		}
+	}
+	slices.Sort(ids)
+	if ids = slices.Compact(ids); len(ids) != 1 {
+		return Finding{}, &NotFoundError{prefix, ids}
+	}
+	return load(tx, ids[0]), nil
+}
+
 // current follows merges. An alias always names a finding that had none then.
-func current(tx *bolt.Tx, id string) string {
-	aliases := tx.Bucket(aliasesBucket)
-	for seen := map[string]bool{}; !seen[id] && aliases.Get([]byte(id)) != nil; {
-		seen[id], id = true, string(aliases.Get([]byte(id)))
+func current(tx *store.Tx, id string) string {
+	for seen := map[string]bool{}; !seen[id] && tx.Get(aliases, id) != nil; {
+		seen[id], id = true, string(tx.Get(aliases, id))
 	}
 	return id
 }
 
-func load(tx *bolt.Tx, id string) (f Finding, err error) {
-	if err := json.Unmarshal(tx.Bucket(findingsBucket).Get([]byte(current(tx, id))), &f); err != nil {
-		return f, fmt.Errorf("the record of finding %q is damaged: %w", id, err)
-	}
-	return f, nil
+// load returns the zero Finding if there is none.
+func load(tx *store.Tx, id string) Finding {
+	f, _ := findings.Get(tx, current(tx, id))
+	return f
 }
 
-func store(tx *bolt.Tx, f Finding) error {
-	record, err := json.Marshal(f)
-	if err != nil {
-		return err
+func bySignature(tx *store.Tx, signature string) Finding {
+	return load(tx, string(tx.Get(signatures, digest(signature))))
+}
+
+func taken(tx *store.Tx, id string) bool {
+	return tx.Get(store.Bucket(findings), id) != nil || tx.Get(aliases, id) != nil
+}
+
+// newID makes an ID from a seed, so that two databases agree on it.
+func newID(tx *store.Tx, seed string) string {
+	const length = 8
+	id := digest(seed)
+	for taken(tx, id[:length]) {
+		id = digest(id)
 	}
-	return tx.Bucket(findingsBucket).Put([]byte(f.ID), record)
+	return id[:length]
 }

@@ -1,125 +1,132 @@
 package corpus
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
-	"time"
+	"cmp"
 
-	bolt "go.etcd.io/bbolt"
-
+	"github.com/irsift/irsift/corpus/internal/store"
 	"github.com/irsift/irsift/oracle"
 )
 
-// digest keys a signature, which may be longer than a key can be.
-func digest(signature string) []byte {
-	sum := sha256.Sum256([]byte(signature))
-	return hex.AppendEncode(nil, sum[:])
+// filing is one transaction of a run.
+type filing struct {
+	tx  *store.Tx
+	run string
+	// news has the findings that it made or reopened.
+	news map[string]Status
 }
 
-// bySignature returns the zero Finding if there is none.
-func bySignature(tx *bolt.Tx, signature string) (Finding, error) {
-	id := tx.Bucket(signaturesBucket).Get(digest(signature))
-	if id == nil {
-		return Finding{}, nil
+func (w filing) create(original, best Sighting) Finding {
+	// A miscompile's first signature is the same for many bugs.
+	seed := best.Signature
+	if best.Kind == oracle.Miscompile {
+		seed += original.Evidence.Case
 	}
-	return load(tx, string(id))
+	f := Finding{ID: newID(w.tx, seed), Status: New, Target: original.Target, Faults: original.Faults, FirstSeen: now()}
+	w.tx.Put(signatures, digest(best.Signature), []byte(f.ID))
+	w.tx.Put(originals, f.ID, []byte(original.Evidence.Case))
+	describe(w.tx, &f, best)
+	w.news[f.ID] = New
+	return f
 }
 
-func create(tx *bolt.Tx, signature string, original *oracle.Case) (Finding, error) {
-	const shortest = 8
-	key := digest(signature)
-	id := key[:shortest]
-	for tx.Bucket(findingsBucket).Get(id) != nil || tx.Bucket(aliasesBucket).Get(id) != nil {
-		id = key[:len(id)+1]
+// describe makes s the finding's case.
+func describe(tx *store.Tx, f *Finding, s Sighting) {
+	f.Kind, f.Title, f.Pass, f.Signature, f.Instructions = s.Kind, s.Title, s.Pass, s.Signature, s.Instructions
+	old, _ := evidence.Get(tx, f.ID)
+	s.Evidence.Since = old.Since
+	evidence.Put(tx, f.ID, s.Evidence)
+}
+
+// renew replaces a case that may no longer fail, and keeps it as a sample.
+func renew(tx *store.Tx, f *Finding, s Sighting, reduced bool) {
+	old, _ := evidence.Get(tx, f.ID)
+	old.Since = now()
+	evidence.Put(tx, f.ID, old)
+	keepSample(tx, f.ID, "earlier", sample{old.Case, old.Since})
+	describe(tx, f, s)
+	f.Reduced = reduced
+}
+
+// add records one failing program, under the finding that has its signature or
+// as a new one.
+func (w filing) add(s Sighting) Finding {
+	f := bySignature(w.tx, s.Signature)
+	switch back := returns(w.tx, f, s.Version, now()); {
+	case f.ID == "", back && f.Signature != s.Signature:
+		// Only a reduction can tell a fixed bug from another in the same pass.
+		f = w.create(s, s)
+	case back:
+		w.reopen(&f, s, false)
 	}
-	now := time.Now().UTC()
-	f := Finding{ID: string(id), Target: original.Target, Faults: original.Faults, FirstSeen: now, LastSeen: now}
-	return f, errors.Join(tx.Bucket(signaturesBucket).Put(key, id), tx.Bucket(originalsBucket).Put(id, original.Text()))
+	if f.Signature == s.Signature && s.Kind != oracle.Miscompile {
+		keepSample(w.tx, f.ID, s.source(), sample{s.Evidence.Case, now()})
+	}
+	f.LastSeen, f.Version = now(), s.Version
+	count(w.tx, &f, w.run, 1)
+	findings.Put(w.tx, f.ID, f)
+	return f
 }
 
-// describe makes v the finding's case.
-func describe(tx *bolt.Tx, f *Finding, v oracle.Verdict) error {
-	f.Kind, f.Title, f.Pass, f.Signature, f.Detail = v.Kind, v.Title, v.Pass, v.Signature, v.Detail
-	f.Instructions = v.Case.Module.NumInstrs()
-	return tx.Bucket(casesBucket).Put([]byte(f.ID), v.Case.Text())
+func (w filing) reopen(f *Finding, s Sighting, reduced bool) {
+	f.setStatus(Regressed, now())
+	renew(w.tx, f, s, reduced)
+	w.news[f.ID] = Regressed
 }
 
-// Add records one failing program, under the finding that has its signature or
-// as a new one. A new one has one hit.
-func (db *DB) Add(v oracle.Verdict) (f Finding, err error) {
-	err = db.update(func(tx *bolt.Tx) error {
-		if f, err = bySignature(tx, v.Signature); err == nil && f.ID == "" {
-			f, err = create(tx, v.Signature, v.Case)
-			err = errors.Join(err, describe(tx, &f, v))
-		}
-		if err != nil {
-			return err
-		}
-		f.Hits, f.LastSeen = f.Hits+1, time.Now().UTC()
-		return store(tx, f)
-	})
-	return f, err
-}
-
-// AddHits counts more failing programs, by finding's ID, in one transaction.
-func (db *DB) AddHits(hits map[string]int) error {
-	return db.update(func(tx *bolt.Tx) error {
-		for id, n := range hits {
-			f, err := load(tx, id)
-			if err != nil {
-				return err
-			}
-			f.Hits, f.LastSeen = f.Hits+n, time.Now().UTC()
-			if err := store(tx, f); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// AddReduced records what became of a program that was counted under a finding,
+// addReduced records what became of a program that was counted under a finding,
 // and returns the finding that it belongs to.
 //
 // The first reduction gives a finding its final signature; if another has that
 // already, the two merge and the ID stays as an alias. A later reduction with
 // another signature shows a second bug, and takes its hit there.
-func (db *DB) AddReduced(id string, original *oracle.Case, reduced oracle.Verdict) (home Finding, err error) {
-	err = db.update(func(tx *bolt.Tx) error {
-		counted, err := load(tx, id)
-		if err != nil {
-			return err
+func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding {
+	home := bySignature(w.tx, reduced.Signature)
+	switch {
+	case home.ID == counted.ID:
+	case !counted.Reduced && home.ID == "":
+		home = counted
+		w.tx.Put(signatures, digest(reduced.Signature), []byte(home.ID))
+	case !counted.Reduced:
+		absorb(w.tx, &home, counted)
+	default:
+		if home.ID == "" {
+			home = w.create(original, reduced)
 		}
-		if home, err = rehome(tx, counted, original, reduced.Signature); err != nil {
-			return err
+		if count(w.tx, &home, w.run, 1); counted.Hits > 1 {
+			count(w.tx, &counted, w.run, -1)
+			findings.Put(w.tx, counted.ID, counted)
 		}
-		if !home.Reduced || reduced.Case.Module.NumInstrs() < home.Instructions {
-			err = describe(tx, &home, reduced)
-		}
-		home.Reduced = true
-		return errors.Join(err, store(tx, home))
-	})
-	return home, err
+	}
+	if home.ID != counted.ID && returns(w.tx, home, reduced.Version, now()) {
+		w.reopen(&home, reduced, true)
+	} else if !home.Reduced || reduced.Instructions < home.Instructions {
+		describe(w.tx, &home, reduced)
+	}
+	keepSample(w.tx, home.ID, original.source(), sample{reduced.Evidence.Case, now()})
+	home.Reduced, home.LastSeen, home.Version = true, now(), reduced.Version
+	findings.Put(w.tx, home.ID, home)
+	return home
 }
 
-func rehome(tx *bolt.Tx, counted Finding, original *oracle.Case, signature string) (Finding, error) {
-	home, err := bySignature(tx, signature)
-	id := []byte(counted.ID)
-	switch {
-	case err != nil || home.ID == counted.ID:
-		return home, err
-	case !counted.Reduced && home.ID == "":
-		return counted, tx.Bucket(signaturesBucket).Put(digest(signature), id)
-	case !counted.Reduced:
-		home.Hits, home.LastSeen = home.Hits+counted.Hits, time.Now().UTC()
-		return home, errors.Join(
-			tx.Bucket(aliasesBucket).Put(id, []byte(home.ID)),
-			tx.Bucket(findingsBucket).Delete(id), tx.Bucket(casesBucket).Delete(id), tx.Bucket(originalsBucket).Delete(id),
-		)
-	case home.ID == "":
-		home, err = create(tx, signature, original)
+// absorb ends an unreduced finding that has proved to be home's bug.
+func absorb(tx *store.Tx, home *Finding, other Finding) {
+	ours, _ := tallies.Get(tx, home.ID)
+	theirs, _ := tallies.Get(tx, other.ID)
+	setTally(tx, home, ours.plus(theirs))
+	joinSeen(home, other)
+	home.Note, home.Link = cmp.Or(home.Note, other.Note), cmp.Or(home.Link, other.Link)
+	home.Noted = later(home.Noted, other.Noted)
+	tx.Put(aliases, other.ID, []byte(home.ID))
+	for _, b := range []store.Bucket{store.Bucket(findings), store.Bucket(evidence), store.Bucket(tallies), originals} {
+		tx.Delete(b, other.ID)
 	}
-	home.Hits, home.LastSeen, counted.Hits = home.Hits+1, time.Now().UTC(), max(counted.Hits-1, 1)
-	return home, errors.Join(err, store(tx, counted))
+	for _, key := range tx.Keys(store.Bucket(samples), samplePrefix(other.ID)) {
+		tx.Delete(store.Bucket(samples), key)
+	}
+	if home.Changed.IsZero() && !other.Changed.IsZero() {
+		takeStatus(home, other)
+	}
+	if repeatsItself(tx, *home) {
+		home.setStatus(New, now())
+	}
 }

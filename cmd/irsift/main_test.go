@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/irsift/irsift/cmd/internal/cli"
+	"github.com/irsift/irsift/corpus"
 )
 
 func TestMain(m *testing.M) {
@@ -51,13 +53,23 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// finding sets a variable to the first ID of a list: "finding ID --kind hang".
+func finding(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("irsift", append([]string{"triage", "list", "--json"}, args[1:]...)...))
+	var list []corpus.Finding
+	if ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &list)); len(list) == 0 {
+		ts.Fatalf("there is no such finding")
+	}
+	ts.Setenv(args[0], list[0].ID)
+}
+
 func TestScripts(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the scripts need a shell")
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "finding": finding},
 		Condition: func(condition string) (bool, error) {
 			return installed(strings.Split(strings.TrimPrefix(condition, "tools:"), ",")...)
 		},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -82,6 +83,8 @@ func execute(root *cobra.Command, args []string) int {
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nusage: %s\nSee '%s --help'", err, cmd.UseLine(), cmd.CommandPath())
 }
+
+const unlimited = math.MaxInt
 
 // arguments demands from least to most arguments.
 func arguments(least, most int) cobra.PositionalArgs {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,24 @@ func toolsFlag(cmd *cobra.Command, tools *oracle.Tools) {
 }
 
 func faultsFlag(cmd *cobra.Command, faults *[]string) {
-	cmd.Flags().StringSliceVar(faults, "fault", nil, "switch on the embedded compiler's fault of this `name`, or all")
+	cmd.Flags().Var((*faultList)(faults), "fault", "switch on the embedded compiler's fault of this `name`, or all, or none")
+}
+
+// faultList is nil if the flag was not given, and empty for "none", which
+// overrides a case's header.
+type faultList []string
+
+func (l *faultList) String() string { return strings.Join(*l, ",") }
+func (l *faultList) Type() string   { return "strings" }
+
+func (l *faultList) Set(names string) error {
+	*l = append(faultList{}, *l...)
+	for name := range strings.SplitSeq(names, ",") {
+		if name != "none" && name != "" {
+			*l = append(*l, name)
+		}
+	}
+	return nil
 }
 
 func trustFlag(cmd *cobra.Command, trust *bool) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"time"
 
@@ -21,8 +22,10 @@ type fuzzFlags struct {
 	fuzz.Options
 	target oracle.Options
 	specs  []string
-	db     string
+	db     database
 	json   bool
+
+	junit, markdown string
 }
 
 func fuzzCommand() *cobra.Command {
@@ -44,8 +47,10 @@ func fuzzCommand() *cobra.Command {
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "how many cores to use (default all)")
 	flags.DurationVar(&f.target.Timeout, "timeout", oracle.DefaultTimeout, "how long one run of the compiler may take")
-	flags.StringVar(&f.db, "db", defaultDB, "the database `file`")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	flags.StringVar(&f.junit, "junit", "", "write the findings to this `file` as JUnit XML")
+	flags.StringVar(&f.markdown, "summary", "", "write a summary to this `file` as Markdown")
+	f.db.flag(cmd)
 	faultsFlag(cmd, &f.target.Faults)
 	toolsFlag(cmd, &f.target.Tools)
 	return cmd
@@ -68,8 +73,39 @@ func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
 	if err := needEmbedded(f.target.Faults, f.Targets...); err != nil {
 		return err
 	}
-	f.DB, err = corpus.Create(f.db)
+	if f.DB, err = corpus.Create(f.db.path); err != nil {
+		return err
+	}
+	// A bad path must not wait for the morning, nor last night's report pass for tonight's.
+	for _, path := range []string{f.junit, f.markdown} {
+		if path != "" && err == nil {
+			err = emptyReport(path, f.db.path)
+		}
+	}
 	return err
+}
+
+func emptyReport(path, db string) error {
+	report, _ := os.Stat(path) // nil if it is not there yet
+	if database, err := os.Stat(db); err == nil && os.SameFile(report, database) {
+		return fmt.Errorf("%s is the database, and cannot be a report too", path)
+	}
+	return os.WriteFile(path, nil, 0o666)
+}
+
+func (f *fuzzFlags) writeReports(s fuzz.Summary, problem error) (err error) {
+	if f.markdown != "" {
+		lead := fmt.Sprintf("%s; seed %d", tally(s), s.Seed)
+		if problem != nil {
+			lead += "; " + problem.Error()
+		}
+		err = os.WriteFile(f.markdown, s.Markdown(lead), 0o666)
+	}
+	if f.junit == "" {
+		return err
+	}
+	report, junitErr := f.DB.JUnit(s.Report, s.Seconds, problem)
+	return errors.Join(err, junitErr, os.WriteFile(f.junit, report, 0o666))
 }
 
 func (f *fuzzFlags) run(ctx context.Context) error {
@@ -81,15 +117,14 @@ func (f *fuzzFlags) run(ctx context.Context) error {
 		shown.say(fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed))
 	}
 	f.Progress = func(s fuzz.Summary) { shown.set(tally(s)) }
-	f.Found = func(found corpus.Finding, isNew bool) {
-		age := "known"
-		if isNew {
-			age = "new"
-		}
-		shown.say(fmt.Sprintf("%s %s %s: %s (%s)", age, found.ID, found.Kind, found.Title, plural(found.Instructions, "instruction")))
-	}
+	f.Found = func(found corpus.Finding, isNews bool) { shown.say(announcement(found, isNews)) }
 	s, err := fuzz.Run(ctx, f.Options)
-	if shown.stop(); err != nil {
+	shown.stop()
+	problem := err
+	if err == nil && skipped(s) == s.Cases+s.CrashOnly && (skipped(s) > 0 || ctx.Err() == nil) {
+		problem = errors.New("no program was judged conclusively")
+	}
+	if err = errors.Join(err, f.writeReports(s, problem)); err != nil {
 		return err
 	}
 	if f.json {
@@ -100,12 +135,20 @@ func (f *fuzzFlags) run(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case len(s.New) > 0:
+	case s.HasNews():
 		return statusFinding
-	case s.Cases+s.CrashOnly > 0 && skipped(s) == s.Cases+s.CrashOnly:
+	case problem != nil:
 		return statusInconclusive
 	}
 	return nil
+}
+
+func announcement(f corpus.Finding, isNews bool) string {
+	age := "known"
+	if isNews {
+		age = string(f.Status)
+	}
+	return inline(fmt.Sprintf("%s %s %s: %s (%s)", age, f.ID, f.Kind, f.Title, plural(f.Instructions, "instruction")))
 }
 
 func skipped(s fuzz.Summary) (n int) {
@@ -117,9 +160,9 @@ func skipped(s fuzz.Summary) (n int) {
 
 func tally(s fuzz.Summary) string {
 	programs := s.Cases + s.CrashOnly
-	return fmt.Sprintf("%s in %v (%.0f/s), %.1f%% conclusive, %s (%d new)",
+	return fmt.Sprintf("%s in %v (%.0f/s), %.1f%% conclusive, %s (%d new, %d regressed)",
 		plural(programs, "program"), time.Duration(s.Seconds*float64(time.Second)).Round(time.Second), float64(programs)/s.Seconds,
-		100*float64(programs-skipped(s))/float64(max(programs, 1)), plural(len(s.Findings), "finding"), len(s.New))
+		100*float64(programs-skipped(s))/float64(max(programs, 1)), plural(len(s.Findings), "finding"), len(s.New), len(s.Regressed))
 }
 
 func (f *fuzzFlags) summarise(s fuzz.Summary) error {
@@ -129,7 +172,7 @@ func (f *fuzzFlags) summarise(s fuzz.Summary) error {
 		return cmp.Or(s.Inconclusive[b]-s.Inconclusive[a], cmp.Compare(a, b))
 	})
 	for _, reason := range reasons[:min(len(reasons), mostShown)] {
-		fmt.Printf("  %d inconclusive: %s\n", s.Inconclusive[reason], reason)
+		fmt.Printf("  %d inconclusive: %s\n", s.Inconclusive[reason], inline(reason))
 	}
 	if len(s.Findings) == 0 {
 		fmt.Println("\nNothing found. Next, run for longer, or try another --target; '--fault all' shows what findings look like.")
@@ -137,9 +180,9 @@ func (f *fuzzFlags) summarise(s fuzz.Summary) error {
 	}
 	fmt.Println()
 	err := printFindings(s.Findings)
-	id, db := append(s.New, s.Findings[0].ID)[0], ""
-	if f.db != defaultDB {
-		db = " " + oracle.JoinCommand([]string{"--db", f.db})
+	id, db := slices.Concat(s.Regressed, s.New, []string{s.Findings[0].ID})[0], ""
+	if f.db.path != defaultDB {
+		db = " " + oracle.JoinCommand([]string{"--db", f.db.path})
 	}
 	fmt.Printf("\nNext:\n  irsift triage show %s%s\n  irsift triage export %[1]s%[2]s > bug.ll\n  irsift check bug.ll\n", id, db)
 	return err

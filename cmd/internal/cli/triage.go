@@ -1,111 +1,134 @@
 package cli
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/irsift/irsift/corpus"
-	"github.com/irsift/irsift/fuzz"
 )
+
+// database is the value of --db.
+type database struct{ path string }
 
 const defaultDB = "irsift.db"
 
-func triageCommand() *cobra.Command {
-	var path string
-	var asJSON, original bool
-	withFinding := func(show func(*corpus.DB, corpus.Finding) error) func(*cobra.Command, []string) error {
-		return func(_ *cobra.Command, args []string) error {
-			db, err := corpus.Open(path)
-			if err != nil {
-				return err
-			}
-			f, err := db.Get(args[0])
-			if err != nil {
-				return err
-			}
-			return show(db, f)
+func (d *database) flag(cmd *cobra.Command) {
+	cmd.PersistentFlags().StringVar(&d.path, "db", defaultDB, "the database `file`")
+}
+
+// command makes a command that works on a database which exists.
+func (d *database) command(cmd *cobra.Command, run func(cmd *cobra.Command, db *corpus.DB, args []string) error) *cobra.Command {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		db, err := corpus.Open(d.path)
+		if err != nil {
+			return err
 		}
+		return run(cmd, db, args)
 	}
-	list := &cobra.Command{Use: "list", Short: "List the findings", Args: arguments(0, 0),
-		RunE: func(*cobra.Command, []string) error { return listFindings(path, asJSON) }}
-	list.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
-	show := &cobra.Command{Use: "show ID", Short: "Explain a finding", Args: arguments(1, 1), RunE: withFinding(showFinding)}
-	export := &cobra.Command{Use: "export ID", Short: "Print a finding's reduced case", Args: arguments(1, 1),
-		RunE: withFinding(func(db *corpus.DB, f corpus.Finding) error {
-			read := db.Case
-			if original {
-				read = db.Original
-			}
-			text, err := read(f)
-			if err != nil {
-				return err
-			}
-			return write(text)
-		})}
-	export.Flags().BoolVar(&original, "original", false, "print the case as it was found")
-	cmd := &cobra.Command{Use: "triage", Short: "Look at stored findings", Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.PersistentFlags().StringVar(&path, "db", defaultDB, "the database `file`")
-	cmd.AddCommand(list, show, export)
 	return cmd
 }
 
-func listFindings(path string, asJSON bool) error {
-	db, err := corpus.Open(path)
-	if err != nil {
-		return err
-	}
-	findings, err := db.List()
-	switch {
-	case err != nil:
-		return err
-	case asJSON:
-		return printJSON(findings)
-	case len(findings) == 0:
-		fmt.Println("no findings")
-		return nil
-	}
-	return printFindings(findings)
+// findingCommand makes a command that takes one ID.
+func (d *database) findingCommand(name, short string, run func(*cobra.Command, *corpus.DB, corpus.Finding) error) *cobra.Command {
+	return d.command(&cobra.Command{Use: name + " ID", Short: short, Args: arguments(1, 1)}, func(cmd *cobra.Command, db *corpus.DB, args []string) error {
+		f, err := db.Get(args[0])
+		if err != nil {
+			return err
+		}
+		return run(cmd, db, f)
+	})
 }
 
-func printJSON[T fuzz.Summary | []corpus.Finding](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+func triageCommand() *cobra.Command {
+	d := new(database)
+	cmd := &cobra.Command{
+		Use: "triage", Short: "Look after stored findings", Args: arguments(0, 0),
+		Long:    "Look after stored findings. An ID may be shortened.",
+		Example: "  irsift triage recheck\n  irsift triage list --since 24h\n  irsift triage export 3fa --format markdown",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	d.flag(cmd)
+	cmd.AddCommand(listCommand(d), showCommand(d), markCommand(d), exportCommand(d), mergeCommand(d))
+	return cmd
 }
 
-func printFindings(findings []corpus.Finding) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tKIND\tHITS\tINSTRS\tTARGET\tTITLE")
-	for _, f := range findings {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n", f.ID, f.Kind, f.Hits, f.Instructions, strings.Join(strings.Fields(f.Target), " "), f.Title)
-	}
-	return table.Flush()
+func markCommand(d *database) *cobra.Command {
+	var mark corpus.Mark
+	var note, link string
+	cmd := d.command(&cobra.Command{
+		Use: "mark ID... [STATUS]", Short: "Change a finding's status, note or link", Args: arguments(1, unlimited),
+		Long:    "Change a finding's status, note or link. The statuses are " + join(corpus.Statuses()) + ".",
+		Example: "  irsift triage mark 3fa confirmed --link https://example.org/bugs/1\n  irsift triage mark 3fa 9c0 duplicate --of 71b",
+	}, func(cmd *cobra.Command, db *corpus.DB, ids []string) error {
+		if last := ids[len(ids)-1]; len(ids) > 1 && strings.Trim(last, "0123456789abcdef") != "" {
+			mark.Status, ids = corpus.Status(last), ids[:len(ids)-1]
+		} else if mark.Of != "" {
+			mark.Status = corpus.Duplicate
+		}
+		if cmd.Flags().Changed("note") {
+			mark.Note = &note
+		}
+		if cmd.Flags().Changed("link") {
+			mark.Link = &link
+		}
+		if mark == (corpus.Mark{}) {
+			return usageError(cmd, errors.New("give a status after the ID, or --note or --link"))
+		}
+		marked, err := db.Mark(mark, ids...)
+		if err != nil {
+			return err
+		}
+		return printFindings(marked)
+	})
+	cmd.Flags().StringVar(&mark.Of, "of", "", "the `ID` of the finding that a duplicate repeats")
+	cmd.Flags().StringVar(&note, "note", "", "any `text`; empty to remove it")
+	cmd.Flags().StringVar(&link, "link", "", "the `URL` of a bug report; empty to remove it")
+	return cmd
 }
 
-func showFinding(db *corpus.DB, f corpus.Finding) error {
-	text, err := db.Case(f)
-	if err != nil {
-		return err
+func mergeCommand(d *database) *cobra.Command {
+	return &cobra.Command{
+		Use: "merge FILE...", Short: "Add what other databases know", Args: arguments(1, unlimited),
+		RunE: func(_ *cobra.Command, paths []string) error {
+			others := make([]*corpus.DB, len(paths))
+			for i, path := range paths {
+				var err error
+				if others[i], err = corpus.Open(path); err != nil {
+					return err
+				}
+			}
+			db, err := corpus.Create(d.path)
+			if err != nil {
+				return err
+			}
+			for i, other := range others {
+				r, err := db.Merge(other)
+				if err != nil {
+					return err
+				}
+				fmt.Printf("%s: %d new, %d regressed, %d updated\n", paths[i], len(r.New), len(r.Regressed), len(r.Findings)-len(r.New)-len(r.Regressed))
+			}
+			return nil
+		},
 	}
-	fmt.Printf("%s %s: %s\n\ntarget:   %s\n", f.ID, f.Kind, f.Title, f.Target)
-	if f.Faults != nil {
-		fmt.Printf("faults:   %s\n", strings.Join(f.Faults, " "))
-	}
-	fmt.Printf("hits:     %d, from %s to %s\n", f.Hits, f.FirstSeen.Format(time.DateTime), f.LastSeen.Format(time.DateTime+" MST"))
-	if f.Pass != "" {
-		fmt.Printf("pass:     %s\n", f.Pass)
-	}
-	if !f.Reduced {
-		fmt.Println("The case has not been reduced yet.")
-	}
-	fmt.Println(f.Detail)
-	return write(text)
+}
+
+func exportCommand(d *database) *cobra.Command {
+	var original bool
+	cmd := d.findingCommand("export", "Print a finding's reduced case", func(_ *cobra.Command, db *corpus.DB, f corpus.Finding) error {
+		e, err := db.Evidence(f)
+		text := []byte(e.Case)
+		if original {
+			text, err = db.Original(f)
+		}
+		if err != nil {
+			return err
+		}
+		return write(text)
+	})
+	cmd.Flags().BoolVar(&original, "original", false, "print the case as it was found")
+	return cmd
 }

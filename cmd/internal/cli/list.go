@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/fuzz"
+	"github.com/irsift/irsift/oracle"
+)
+
+func listCommand(d *database) *cobra.Command {
+	var q corpus.Query
+	var statuses, kinds []string
+	var since string
+	var limit int
+	var asJSON, asMarkdown bool
+	cmd := d.command(&cobra.Command{
+		Use: "list", Short: "List the findings, the most urgent first", Args: arguments(0, 0),
+		Example: "  irsift triage list --since 24h\n  irsift triage list --status open --kind miscompile --sort size",
+	}, func(_ *cobra.Command, db *corpus.DB, _ []string) (err error) {
+		if q.Since, err = parseSince(since, time.Now()); err != nil {
+			return err
+		}
+		if limit < 0 {
+			return errors.New("--limit must be positive")
+		}
+		q.Statuses, q.Kinds = convert[corpus.Status](statuses), convert[oracle.Kind](kinds)
+		findings, err := db.List(q)
+		if limit > 0 {
+			findings = findings[:min(len(findings), limit)]
+		}
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(findings)
+		case len(findings) == 0:
+			fmt.Println("no findings")
+			return nil
+		case asMarkdown:
+			return write(corpus.MarkdownTable(findings))
+		}
+		return printFindings(findings)
+	})
+	flags := cmd.Flags()
+	flags.StringSliceVar(&statuses, "status", nil, "only these `statuses`: "+join(append(corpus.Statuses(), corpus.AnyOpen)))
+	flags.StringSliceVar(&kinds, "kind", nil, "only these `kinds`: "+join(corpus.Kinds()))
+	flags.StringVar(&q.Target, "target", "", "only those whose target has this `text`")
+	flags.StringVar(&q.Text, "search", "", "only those whose ID, title, note or link has this `text`")
+	flags.StringVar(&since, "since", "", "only those found or changed in status since this `time`: 24h, 7d or 2026-01-31")
+	flags.StringVar(&q.Sort, "sort", "status", "the `order`: "+join(corpus.Sorts()))
+	flags.IntVarP(&limit, "limit", "n", 0, "at most this many")
+	flags.BoolVar(&asJSON, "json", false, "print a JSON array")
+	flags.BoolVar(&asMarkdown, "markdown", false, "print a Markdown table")
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
+	return cmd
+}
+
+// parseSince reads an age or a date. It returns the zero time for no text.
+func parseSince(text string, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return now.AddDate(0, 0, -int(days)), nil
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if at, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since takes an age such as 24h or 7d, or a date such as 2026-01-31, not %q", text)
+}
+
+func convert[T ~string](words []string) (list []T) {
+	for _, word := range words {
+		list = append(list, T(word))
+	}
+	return list
+}
+
+func join[T ~string](list []T) string {
+	words := make([]string, len(list))
+	for i, word := range list {
+		words[i] = string(word)
+	}
+	return strings.Join(words, ", ")
+}
+
+func printJSON[T fuzz.Summary | []corpus.Finding | explained](value T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// inert removes what a terminal would obey, as a database may be someone else's.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// inline is inert for a cell or a line.
+func inline(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func statusOf(f corpus.Finding) string {
+	if f.Flaky {
+		return string(f.Status) + ",flaky"
+	}
+	return string(f.Status)
+}
+
+func printFindings(findings []corpus.Finding) error {
+	out := bufio.NewWriter(os.Stdout)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ID\tSTATUS\tKIND\tHITS\tINSTRS\tTARGET\tTITLE")
+	for _, f := range findings {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s\t%s\n",
+			inline(f.ID), inline(statusOf(f)), inline(string(f.Kind)), f.Hits, f.Instructions, inline(f.Target), inline(f.Title))
+	}
+	return errors.Join(table.Flush(), out.Flush())
+}
+
+// explained is what 'triage show --json' prints.
+type explained struct {
+	corpus.Finding
+	corpus.Evidence
+}
+
+func showCommand(d *database) *cobra.Command {
+	var asJSON bool
+	cmd := d.findingCommand("show", "Explain a finding", func(_ *cobra.Command, db *corpus.DB, f corpus.Finding) error {
+		e, err := db.Evidence(f)
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(explained{f, e})
+		}
+		return showFinding(f, e)
+	})
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
+	return cmd
+}
+
+func showFinding(f corpus.Finding, e corpus.Evidence) error {
+	const minute = "2006-01-02 15:04 MST"
+	state := statusOf(f)
+	if f.DuplicateOf != "" {
+		state += " of " + f.DuplicateOf
+	}
+	if f.FixedIn != "" {
+		state += " in " + f.FixedIn
+	}
+	if !f.Changed.IsZero() {
+		state += ", since " + f.Changed.Format(minute)
+	}
+	fmt.Printf("%s\n\n", inline(fmt.Sprintf("%s %s: %s", f.ID, f.Kind, f.Title)))
+	for _, row := range [][2]string{
+		{"status", state}, {"note", f.Note}, {"link", f.Link}, {"target", f.Target}, {"faults", strings.Join(f.Faults, " ")},
+		{"version", f.Version}, {"bad from", f.FirstBad},
+		{"hits", fmt.Sprintf("%d, from %s to %s", f.Hits, f.FirstSeen.Format(minute), f.LastSeen.Format(minute))}, {"pass", f.Pass},
+	} {
+		if row[1] != "" {
+			fmt.Printf("%-9s %s\n", row[0]+":", inline(row[1]))
+		}
+	}
+	if !f.Reduced {
+		fmt.Println("The case has not been reduced yet.")
+	}
+	return write([]byte(inert(e.Detail + "\n" + e.Case)))
+}

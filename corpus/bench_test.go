@@ -1,0 +1,62 @@
+package corpus
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/irsift/irsift/corpus/internal/store"
+)
+
+func largeDB(b *testing.B, size int) *DB {
+	const atOnce = 2000
+	db := newDB(b)
+	for first := 0; first < size; first += atOnce {
+		must(0, db.file.Update(func(tx *store.Tx) error {
+			w := filing{tx, "run", map[string]Status{}}
+			for n := first; n < first+atOnce; n++ {
+				s := crash(fmt.Sprintf("crash|llc|Instruction Selection|LLVM ERROR: Cannot select: t%d: v4i32 = extract_subvector", n), 1+n%20)
+				s.Target, s.Pass = "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900", "Instruction Selection"
+				s.Evidence.Detail = strings.Repeat("a frame of the stack\n", 20)
+				f := w.add(s)
+				f.Status, f.Hits, f.Changed, f.Checked = urgency[n%4], n*7919%1000, now(), now()
+				findings.Put(tx, f.ID, f)
+			}
+			return nil
+		}))
+	}
+	return db
+}
+
+// BenchmarkLargeDatabase times the built command on 100,000 findings.
+func BenchmarkLargeDatabase(b *testing.B) {
+	irsift, path := filepath.Join(b.TempDir(), "irsift.exe"), largeDB(b, 100_000).file.Path()
+	must(exec.CommandContext(b.Context(), "go", "build", "-o", irsift, "../cmd/irsift").Output())
+	for _, line := range []string{"triage list", "triage list --json"} {
+		b.Run(line, func(b *testing.B) {
+			for b.Loop() {
+				must(0, exec.CommandContext(b.Context(), irsift, append(strings.Fields(line), "--db", path)...).Run())
+			}
+		})
+	}
+	b.Run("first page", func(b *testing.B) {
+		serve := exec.CommandContext(b.Context(), irsift, "serve", "--db", path, "--listen", "127.0.0.1:0")
+		out := bufio.NewReader(must(serve.StdoutPipe()))
+		must(0, serve.Start())
+		b.Cleanup(func() { _ = serve.Wait() }) // the context has killed it
+		url := regexp.MustCompile(`http://\S+`).FindString(must(out.ReadString('\n')))
+		for b.Loop() {
+			response := must(http.Get(url))
+			if must(io.Copy(io.Discard, response.Body)); response.StatusCode != http.StatusOK {
+				b.Fatal(response.Status)
+			}
+			must(0, response.Body.Close())
+		}
+	})
+}

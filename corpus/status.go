@@ -1,0 +1,160 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/irsift/irsift/corpus/internal/store"
+)
+
+// Status is where a finding is in its life.
+type Status string
+
+// The statuses. A finding starts as New; the first three are open.
+const (
+	Regressed Status = "regressed"
+	New       Status = "new"
+	Confirmed Status = "confirmed"
+	Fixed     Status = "fixed"
+	Duplicate Status = "duplicate"
+	Ignored   Status = "ignored"
+)
+
+// Statuses returns the statuses, the most urgent first.
+func Statuses() []Status { return []Status{Regressed, New, Confirmed, Fixed, Duplicate, Ignored} }
+
+// IsOpen reports whether a finding with this status waits for a fix.
+func (s Status) IsOpen() bool { return s == Regressed || s == New || s == Confirmed }
+
+func now() time.Time { return time.Now().UTC() }
+
+func (f *Finding) setStatus(s Status, at time.Time) {
+	f.Status, f.Changed, f.DuplicateOf, f.FixedIn = s, at, "", ""
+}
+
+// Mark is a change to a finding. What is empty or nil stays as it is.
+type Mark struct {
+	Status Status
+	// Of is the finding that a [Duplicate] repeats.
+	Of         string
+	Note, Link *string
+}
+
+// Mark changes the findings with these IDs or prefixes, all or none of them.
+func (db *DB) Mark(mark Mark, ids ...string) (marked []Finding, err error) {
+	if err := mark.check(); err != nil {
+		return nil, err
+	}
+	err = db.file.Update(func(tx *store.Tx) error {
+		for _, id := range ids {
+			f, err := byPrefix(tx, id)
+			if err == nil {
+				err = mark.apply(tx, &f)
+			}
+			if err != nil {
+				return err
+			}
+			findings.Put(tx, f.ID, f)
+			marked = append(marked, f)
+		}
+		return nil
+	})
+	return marked, err
+}
+
+func (m Mark) check() error {
+	const longest = 4096
+	switch {
+	case (m.Status == Duplicate) != (m.Of != ""):
+		return errors.New("a duplicate, and only a duplicate, needs the ID of the finding that it repeats")
+	case m.Note != nil && len(*m.Note) > longest || m.Link != nil && len(*m.Link) > longest:
+		return fmt.Errorf("a note or a link may have at most %d bytes", longest)
+	case m.Link != nil && *m.Link != "":
+		if link, err := url.Parse(*m.Link); err != nil || link.Host == "" || link.Scheme != "https" && link.Scheme != "http" {
+			return fmt.Errorf("the link %q is not an http or https URL", *m.Link)
+		}
+	}
+	if m.Status == "" {
+		return nil
+	}
+	return oneOf("status", Statuses(), m.Status)
+}
+
+func (m Mark) apply(tx *store.Tx, f *Finding) error {
+	if m.Status != "" && (m.Status != f.Status || m.Of != "") {
+		f.setStatus(m.Status, now())
+	}
+	if m.Of != "" {
+		other, err := byPrefix(tx, m.Of)
+		if err != nil {
+			return err
+		}
+		if f.DuplicateOf = other.ID; repeatsItself(tx, *f) {
+			return fmt.Errorf("%s would be a duplicate of itself", f.ID)
+		}
+	}
+	if m.Note != nil && *m.Note != f.Note {
+		f.Note, f.Noted = *m.Note, now()
+	}
+	if m.Link != nil && *m.Link != f.Link {
+		f.Link, f.Noted = *m.Link, now()
+	}
+	return nil
+}
+
+func oneOf[T ~string](what string, known []T, values ...T) error {
+	for _, value := range values {
+		if !slices.Contains(known, value) {
+			names := make([]string, len(known))
+			for i, name := range known {
+				names[i] = string(name)
+			}
+			return fmt.Errorf("there is no %s %q; give one of %s", what, value, strings.Join(names, ", "))
+		}
+	}
+	return nil
+}
+
+// canonical follows duplicates to the finding that they repeat. In a cycle, it
+// ends at a duplicate.
+func canonical(tx *store.Tx, f Finding) Finding {
+	for seen := map[string]bool{}; f.Status == Duplicate && !seen[f.ID]; {
+		seen[f.ID] = true
+		next := load(tx, f.DuplicateOf)
+		if seen[next.ID] {
+			break
+		}
+		f = next
+	}
+	return f
+}
+
+func repeatsItself(tx *store.Tx, f Finding) bool { return canonical(tx, f).Status == Duplicate }
+
+// returns reports whether a sighting undoes a fix. One in a release from before
+// the fix does not.
+func returns(tx *store.Tx, f Finding, version string, at time.Time) bool {
+	f = canonical(tx, f)
+	return f.Status == Fixed && at.After(f.Changed) && compareVersions(version, f.FixedIn) >= 0
+}
+
+var llvmVersion = regexp.MustCompile(`^LLVM (\d{1,4})(?:\.(\d{1,4}))?(?:\.(\d{1,4}))?`)
+
+// compareVersions orders releases of LLVM. Other versions are all alike to it.
+func compareVersions(a, b string) int {
+	x, y := llvmVersion.FindStringSubmatch(a), llvmVersion.FindStringSubmatch(b)
+	if x == nil || y == nil {
+		return 0
+	}
+	return slices.CompareFunc(x[1:], y[1:], func(a, b string) int {
+		m, _ := strconv.Atoi(a) // zero for a missing part
+		n, _ := strconv.Atoi(b)
+		return m - n
+	})
+}
