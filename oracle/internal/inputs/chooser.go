@@ -24,6 +24,7 @@ const (
 // Chooser makes inputs for one signature.
 type Chooser struct {
 	*values
+	program  *interp.Program
 	style    Style
 	layout   *ir.Layout
 	params   []param
@@ -43,7 +44,7 @@ type param struct {
 // New returns a chooser for f, which also looks at the code of the related
 // functions. It reports false if f takes what cannot be interpreted.
 func New(p *interp.Program, f *ir.Func, related []*ir.Func, style Style, seed uint64) (*Chooser, bool) {
-	c := &Chooser{values: newValues(seed), style: style, layout: p.Module().Layout(), mayAlias: true}
+	c := &Chooser{values: newValues(seed), program: p, style: style, layout: p.Module().Layout(), mayAlias: true}
 	for i, v := range f.Params() {
 		leaves, ok := p.Leaves(v.Type())
 		if !ok {

@@ -1,12 +1,15 @@
 package inputs
 
 import (
+	"encoding/binary"
+
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
 // Dispatch returns an input for a kernel or shader. A shader's first divergent
-// parameter gets the number of each work-item, as the hardware's IDs come so.
+// parameter gets the number of each work-item, as the hardware's IDs come so. A
+// compute shader gets a buffer for each register that it binds.
 func (c *Chooser) Dispatch(f *ir.Func, items int) interp.Input {
 	input, numbered := c.next(), false
 	input.Items = items
@@ -25,5 +28,32 @@ func (c *Chooser) Dispatch(f *ir.Func, items int) interp.Input {
 		}
 		input.Args[i].Lanes, numbered = lanes, true
 	}
+	for _, binding := range c.program.Bindings(f) {
+		c.bind(&input, binding)
+	}
 	return input
+}
+
+// threadBytes is each thread's share of a resource.
+const threadBytes = 256
+
+// bind gives each thread its own values, so that an access to the wrong share shows.
+func (c *Chooser) bind(input *interp.Input, binding interp.Binding) {
+	for len(input.Buffers) <= binding.Buffer {
+		input.Buffers = append(input.Buffers, interp.Buffer{})
+	}
+	size := min(max(input.Items, 1)*threadBytes, interp.MaxBufferSize)
+	data := make([]byte, 0, size+8)
+	for len(data) < size {
+		c.startInput()
+		for end := len(data) + threadBytes; len(data) < end; {
+			t := pick(c.Rand, binding.Elements)
+			width := t.Bits() / 8
+			if len(data)%width != 0 {
+				t, width = ir.I16, 2
+			}
+			data = binary.LittleEndian.AppendUint64(data, c.number(t).Bits)[:len(data)+width]
+		}
+	}
+	input.Buffers[binding.Buffer].Data = data
 }

@@ -99,6 +99,10 @@ func (t *translator) alignOf(v *ir.Value, typ *ir.Type) uint64 {
 }
 
 func (t *translator) memoryAccess(in instr, at []slot) {
+	if holdsHandle(in.v.Type()) || in.op == ir.OpStore && holdsHandle(in.v.Arg(0).Type()) {
+		t.handleAccess(in)
+		return
+	}
 	switch v := in.v; in.op {
 	case ir.OpAlloca:
 		t.alloca(in)

@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -40,8 +41,12 @@ func (t *translator) call(v *ir.Value) {
 		t.tailCall(in, at, attrs)
 	}
 	switch {
+	case strings.HasPrefix(v.Callee(), "llvm.dx."):
+		t.shaderIntrinsic(in, at)
 	case ir.IsIntrinsic(v.Callee()):
 		t.intrinsic(in, at)
+	case callee != nil && callee.IsDecl() && strings.HasPrefix(v.Callee(), "dx.op."):
+		t.dxilOperation(in, at)
 	case callee != nil && callee.IsDecl():
 		t.libraryCall(in, at)
 	default:

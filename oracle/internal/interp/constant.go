@@ -74,6 +74,8 @@ func (o *Outcome) Constant(v *ir.Value) *ir.Value {
 		switch cells = cells[1:]; {
 		case c.isPoison():
 			return ir.Poison(t)
+		case isHandle(t):
+			return nil
 		case t.IsPointer() && c != cell{}:
 			return o.machine.globalPointer(c, t)
 		case t.IsPointer():

@@ -152,6 +152,7 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 		fn := p.function(f)
 		regs := fn.frame()
 		for m.item = range max(input.Items, 1) {
+			m.startThread()
 			m.bind(f, input, regs)
 			o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
 		}
@@ -205,6 +206,9 @@ func (p *Program) count(t *ir.Type) int {
 		}
 		return 1
 	}
+	if isHandle(t) {
+		return 1
+	}
 	n, known := p.cells[t]
 	if known {
 		return n
@@ -231,6 +235,9 @@ func appendLeaves(leaves []*ir.Type, t *ir.Type) []*ir.Type {
 	if t.IsInt() || t.IsFloat() || t.IsPointer() {
 		return append(leaves, t)
 	}
+	if isHandle(t) {
+		return append(leaves, ir.I32)
+	}
 	for i := range t.Len() {
 		leaves = appendLeaves(leaves, t.Member(i))
 	}
@@ -240,7 +247,7 @@ func appendLeaves(leaves []*ir.Type, t *ir.Type) []*ir.Type {
 // Leaves returns the scalar types that make up t, in the order of an [Arg]'s
 // lanes, or false if values of t cannot be interpreted.
 func (p *Program) Leaves(t *ir.Type) ([]*ir.Type, bool) {
-	if attempt(func() { p.count(t) }) != nil {
+	if attempt(func() { p.count(t) }) != nil || holdsHandle(t) {
 		return nil, false
 	}
 	return appendLeaves(nil, t), true

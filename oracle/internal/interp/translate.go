@@ -77,6 +77,7 @@ type translator struct {
 	code      []instr
 	cost      uint64
 	dormant   map[*ir.Value]bool // allocas that lifetime.start brings to life
+	extracted []uint8            // by ID, a bit for each member of a struct that is used
 }
 
 func (p *Program) newTranslator(f *ir.Func) *translator {
@@ -141,6 +142,9 @@ func (t *translator) operand(v *ir.Value) slot {
 func (t *translator) laneWidth(typ *ir.Type) int {
 	if typ = typ.Scalar(); typ.IsPointer() {
 		return t.layout.Bits(typ)
+	}
+	if isHandle(typ) {
+		return handleBits
 	}
 	return typ.Bits()
 }
