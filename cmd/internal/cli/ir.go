@@ -35,10 +35,9 @@ func fmtCommand() *cobra.Command {
 }
 
 func verifyCommand() *cobra.Command {
-	return fileCommand("verify FILE", "Check that a module is valid", new(oracle.Tools), func(_ *cobra.Command, file *oracle.File) error {
+	return fileCommand("verify FILE", "Check that a module is valid IR, or valid DXIL", new(oracle.Tools), func(_ *cobra.Command, file *oracle.File) error {
 		uninterrupted()
-		_, err := file.Case()
-		return err
+		return file.Verify()
 	})
 }
 
