@@ -21,7 +21,8 @@ type Report struct {
 // HasNews reports whether anything is new or regressed.
 func (r Report) HasNews() bool { return len(r.New)+len(r.Regressed) > 0 }
 
-func (r Report) isNews(f Finding) bool {
+// IsNews reports whether a finding is new or regressed.
+func (r Report) IsNews(f Finding) bool {
 	return slices.Contains(r.New, f.ID) || slices.Contains(r.Regressed, f.ID)
 }
 
@@ -30,7 +31,7 @@ func (r Report) isNews(f Finding) bool {
 func (r Report) Markdown(lead string) []byte {
 	var news, rest []Finding
 	for _, f := range r.Findings {
-		if r.isNews(f) {
+		if r.IsNews(f) {
 			news = append(news, f)
 		} else {
 			rest = append(rest, f)
@@ -95,7 +96,7 @@ func (db *DB) JUnit(r Report, seconds float64, problem error) ([]byte, error) {
 	}
 	for _, f := range r.Findings {
 		test := junitCase{Class: "irsift." + string(f.Kind), Name: f.ID + " " + f.Title}
-		if r.isNews(f) {
+		if r.IsNews(f) {
 			e, err := db.Evidence(f)
 			if err != nil {
 				return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/irsift/irsift/corpus"
@@ -95,8 +94,7 @@ func (l *ledger) addReduced(original corpus.Sighting, reduced *corpus.Sighting) 
 
 func (l *ledger) note(f corpus.Finding) {
 	if f.Reduced && !l.announced[f.ID] {
-		r := l.Report()
 		l.announced[f.ID] = true
-		l.announce(f, slices.Contains(r.New, f.ID) || slices.Contains(r.Regressed, f.ID))
+		l.announce(f, l.Report().IsNews(f))
 	}
 }

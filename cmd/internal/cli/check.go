@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,30 +13,82 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
+type checkFlags struct {
+	oracle.Options
+	target, title string
+	trust         bool
+	bisect        string
+}
+
 func checkCommand() *cobra.Command {
-	var target string
-	var trust bool
-	var options oracle.Options
-	cmd := fileCommand("check FILE", "Give the verdict on one case", &options.Tools, func(cmd *cobra.Command, file *oracle.File) error {
-		c, err := file.Case()
-		if err != nil {
-			return err
-		}
-		options.Untrusted = target == "" && !trust
-		v, err := judge(cmd.Context(), c, target, options)
-		if err = cmp.Or(err, cmd.Context().Err()); err != nil {
-			return err
-		}
-		if v.Kind == oracle.Pass && v.Inputs > 0 {
-			v.Title = fmt.Sprintf("%d of %s compared", v.Compared, plural(v.Inputs, "input"))
-		}
-		return showVerdict(string(v.Kind), v)
-	})
-	cmd.Flags().StringVar(&target, "target", "", targetHelp+" (default from the case, or embedded:opt)")
-	cmd.Flags().DurationVar(&options.Timeout, "timeout", oracle.DefaultTimeout, "how long the compiler may take")
-	faultsFlag(cmd, &options.Faults)
-	trustFlag(cmd, &trust)
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use: "check FILE", Short: "Give the verdict on one case", Args: arguments(1, 1),
+		Example: "  irsift check bug.ll\n  git bisect run sh -c 'ninja -C build opt || exit 125; irsift check --git-bisect --llvm build/bin bug.ll'",
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.target, "target", "", targetHelp+" (default from the case, or embedded:opt)")
+	flags.DurationVar(&f.Timeout, "timeout", oracle.DefaultTimeout, "how long the compiler may take")
+	flags.StringVar(&f.title, "title", "", "a finding whose title lacks this `text` is inconclusive")
+	flags.StringVar(&f.bisect, "git-bisect", "", "exit as 'git bisect run' expects, to find the commit of the `bug` or of its fix")
+	flags.Lookup("git-bisect").NoOptDefVal = "bug"
+	faultsFlag(cmd, &f.Faults)
+	trustFlag(cmd, &f.trust)
+	toolsFlag(cmd, &f.Tools)
 	return cmd
+}
+
+// The statuses that 'git bisect run' knows besides 0 for an old commit and 1 for a new one.
+const (
+	bisectSkip  status = 125
+	bisectAbort status = 255
+)
+
+func (f *checkFlags) run(ctx context.Context, path string) error {
+	c, err := f.read(ctx, path)
+	if err != nil {
+		return f.failure(err, bisectAbort)
+	}
+	f.Untrusted = f.target == "" && !f.trust
+	v, err := judge(ctx, c, f.target, f.Options)
+	if err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), f.failure(err, bisectSkip))
+	}
+	if v.Kind == oracle.Pass && v.Inputs > 0 {
+		v.Title = fmt.Sprintf("%d of %s compared", v.Compared, plural(v.Inputs, "input"))
+	} else if v.IsFinding() && !strings.Contains(v.Title, f.title) {
+		v.Kind, v.Title = oracle.Inconclusive, fmt.Sprintf("another %s: %s", v.Kind, v.Title)
+	}
+	switch err = showVerdict(string(v.Kind), v); {
+	case f.bisect == "":
+		return err
+	case v.Kind == oracle.Inconclusive:
+		return bisectSkip
+	case v.IsFinding() == (f.bisect == "bug"):
+		return statusFinding
+	}
+	return nil
+}
+
+func (f *checkFlags) read(ctx context.Context, path string) (*oracle.Case, error) {
+	if f.bisect != "" && f.bisect != "bug" && f.bisect != "fix" {
+		return nil, fmt.Errorf("--git-bisect takes bug or fix, not %q", f.bisect)
+	}
+	file, err := oracle.ReadFile(ctx, path, f.Tools)
+	if err != nil {
+		return nil, err
+	}
+	return file.Case()
+}
+
+// failure keeps git from taking an error for a verdict on the commit.
+func (f *checkFlags) failure(err error, forGit status) error {
+	if f.bisect == "" || err == nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, err)
+	return forGit
 }
 
 func judge(ctx context.Context, c *oracle.Case, spec string, options oracle.Options) (oracle.Verdict, error) {

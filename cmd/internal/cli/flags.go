@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -40,6 +41,20 @@ func trustFlag(cmd *cobra.Command, trust *bool) {
 }
 
 const targetHelp = "the `compiler`: embedded:opt, an opt or llc command, or filter:COMMAND"
+
+func newTargets(ctx context.Context, specs []string, options oracle.Options) (targets []*oracle.Target, err error) {
+	for _, spec := range specs {
+		target, err := oracle.NewTarget(ctx, spec, options)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	if targets == nil {
+		return nil, nil
+	}
+	return targets, needEmbedded(options.Faults, targets...)
+}
 
 // needEmbedded refuses faults that would have no effect.
 func needEmbedded(faults []string, targets ...*oracle.Target) error {

@@ -63,14 +63,7 @@ func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
 	if f.specs == nil {
 		f.specs = oracle.DefaultTargets(f.target.Tools)
 	}
-	for _, spec := range f.specs {
-		target, err := oracle.NewTarget(ctx, spec, f.target)
-		if err != nil {
-			return err
-		}
-		f.Targets = append(f.Targets, target)
-	}
-	if err := needEmbedded(f.target.Faults, f.Targets...); err != nil {
+	if f.Targets, err = newTargets(ctx, f.specs, f.target); err != nil {
 		return err
 	}
 	if f.DB, err = corpus.Create(f.db.path); err != nil {

@@ -51,7 +51,7 @@ func triageCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	d.flag(cmd)
-	cmd.AddCommand(listCommand(d), showCommand(d), markCommand(d), exportCommand(d), mergeCommand(d))
+	cmd.AddCommand(listCommand(d), showCommand(d), markCommand(d), recheckCommand(d), bisectCommand(d), addCommand(d), exportCommand(d), mergeCommand(d))
 	return cmd
 }
 
@@ -117,18 +117,28 @@ func mergeCommand(d *database) *cobra.Command {
 }
 
 func exportCommand(d *database) *cobra.Command {
-	var original bool
-	cmd := d.findingCommand("export", "Print a finding's reduced case", func(_ *cobra.Command, db *corpus.DB, f corpus.Finding) error {
-		e, err := db.Evidence(f)
-		text := []byte(e.Case)
-		if original {
-			text, err = db.Original(f)
-		}
+	var r replayFlags
+	var options corpus.ExportOptions
+	cmd := d.findingCommand("export", "Print a finding as a case, a test or a bug report", func(cmd *cobra.Command, db *corpus.DB, f corpus.Finding) error {
+		options.Options = r.Options
+		text, err := db.Export(cmd.Context(), f, options)
 		if err != nil {
 			return err
 		}
 		return write(text)
 	})
-	cmd.Flags().BoolVar(&original, "original", false, "print the case as it was found")
+	cmd.Long = `Print a finding in one of these formats:
+
+  case      the reduced case, which 'irsift check' replays
+  markdown  a bug report
+  lit       a test that fails under lit and FileCheck until the bug is fixed
+  program   a program with @main that shows a miscompile without irsift
+  mir       MIR from just before llc's first bad pass, with its RUN line
+
+The last three run the compiler, which must still have the bug.`
+	cmd.Flags().StringVar(&options.Format, "format", "case", "the `format`: "+join(corpus.Formats()))
+	cmd.Flags().BoolVar(&options.Original, "original", false, "take the case as it was found")
+	r.add(cmd)
+	toolsFlag(cmd, &r.Tools)
 	return cmd
 }

@@ -44,7 +44,7 @@ func Cell(text string) string { return strings.ReplaceAll(Code(text), "|", `\|`)
 
 // Block returns text as a fenced block.
 func Block(language, text string) string {
-	text = strings.TrimRight(printable(text), "\n")
+	text = strings.Trim(printable(text), "\n")
 	ticks := fence(text, 3)
 	return ticks + language + "\n" + text + "\n" + ticks + "\n"
 }

@@ -1,0 +1,163 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/corpus/internal/markdown"
+	"github.com/irsift/irsift/oracle"
+)
+
+// ExportOptions say what to make of a finding.
+type ExportOptions struct {
+	// Format is one of [Formats], by default "case".
+	Format string
+	// Original takes the case as it was found, in place of the smallest.
+	Original bool
+	// Options are for the formats that run the compiler: lit, program and mir.
+	oracle.Options
+}
+
+// exporter makes something of a finding and one of its cases.
+type exporter struct {
+	Finding
+	Evidence
+	replayer
+}
+
+var formats = map[string]func(exporter, context.Context) ([]byte, error){
+	"case":     exporter.caseFile,
+	"markdown": exporter.bugReport,
+	"lit":      exporter.litTest,
+	"program":  exporter.program,
+	"mir":      exporter.mir,
+}
+
+// Formats names what [DB.Export] can make.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// Export returns a finding as a file for other people and tools.
+func (db *DB) Export(ctx context.Context, f Finding, options ExportOptions) ([]byte, error) {
+	format := cmp.Or(options.Format, "case")
+	if err := oneOf("format", Formats(), format); err != nil {
+		return nil, err
+	}
+	e, err := db.Evidence(f)
+	if options.Original && err == nil {
+		var original []byte
+		original, err = db.Original(f)
+		e = Evidence{Case: string(original)}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return formats[format](exporter{f, e, newReplayer(options.Options)}, ctx)
+}
+
+func (e exporter) caseFile(context.Context) ([]byte, error) { return []byte(e.Case), nil }
+
+// reproduce runs the case, as a test that does not fail today would prove nothing.
+func (e exporter) reproduce(ctx context.Context) (replay, oracle.Verdict, error) {
+	p, err := e.load(ctx, e.Case)
+	if err != nil {
+		return p, oracle.Verdict{}, err
+	}
+	v, _ := p.repeat(ctx, e.Finding)
+	if !e.shownBy(v) {
+		err = fmt.Errorf("%s does not show the finding now (%s); --llvm chooses a release that does", p.target, strings.TrimSuffix(string(v.Kind)+": "+v.Title, ": "))
+	}
+	return p, v, cmp.Or(ctx.Err(), err)
+}
+
+func (e exporter) heading() string { return string(e.Kind) + ": " + e.Title }
+
+func (e exporter) program(ctx context.Context) ([]byte, error) {
+	p, v, err := e.reproduce(ctx)
+	if err != nil {
+		return nil, err
+	}
+	check, err := p.target.SelfCheck(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{
+		e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:",
+		"  lli program.ll", "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll | lli",
+	}
+	if !check.Certain {
+		lines = append(lines, "The compiled program has poison or undefined behaviour, so a machine may happen to get it right.")
+	}
+	var page []byte
+	for _, line := range lines {
+		page = fmt.Appendf(page, "; %s\n", strings.NewReplacer("\n", " ", "\r", " ").Replace(line))
+	}
+	return text.Append(append(page, '\n'), check.Module), nil
+}
+
+// compileLine returns the command that compiles stdin.
+func (p replay) compileLine() []string {
+	if args := p.target.CommandLine(p.c); args != nil {
+		return args
+	}
+	return append([]string{"irsift", "compile", "-", "--target", p.target.String()}, p.faultFlags()...)
+}
+
+func (p replay) faultFlags() []string {
+	if len(p.target.Faults()) == 0 {
+		return nil
+	}
+	return []string{"--fault", strings.Join(p.target.Faults(), ",")}
+}
+
+// splitDetail takes a miscompile's detail apart, and drops its command.
+func splitDetail(detail string) (values, assembly string) {
+	values, assembly, _ = strings.Cut(detail, "\n\n")
+	if strings.HasPrefix(values, "command:") {
+		_, values, _ = strings.Cut(values, "\n")
+	}
+	return values, assembly
+}
+
+func (e exporter) bugReport(context.Context) ([]byte, error) {
+	c, err := parseStored(e.Case)
+	if err != nil {
+		return nil, err
+	}
+	var page strings.Builder
+	fmt.Fprintf(&page, "## %s\n\n", markdown.Code(e.heading()))
+	for _, row := range [][2]string{{"Version", e.Version}, {"First bad release", e.FirstBad}, {"Fixed in", e.FixedIn}, {"First bad pass", e.Pass}} {
+		if row[1] != "" {
+			fmt.Fprintf(&page, "- %s: %s\n", row[0], markdown.Code(row[1]))
+		}
+	}
+	if e.Flaky {
+		page.WriteString("- It fails only on some runs.\n")
+	}
+	// The header would only distract those who have no irsift.
+	command, module := e.Command+" < bug.ll", text.Print(c.Module)
+	if e.Command == "" {
+		command, module = "irsift check bug.ll", e.Case
+	}
+	fmt.Fprintf(&page, "\n### To reproduce\n\n%s\nwith this `bug.ll`:\n\n%s", markdown.Block("sh", command), markdown.Block("llvm", module))
+	if e.Kind == oracle.Miscompile && e.Detail != "" {
+		values, assembly := splitDetail(e.Detail)
+		fmt.Fprintf(&page, "\n### Wanted and got\n\n%s", markdown.Block("text", values))
+		if strings.Contains(values, "&") {
+			page.WriteString("\n`&N=` gives the bytes of buffer N in hexadecimal, and `&N+K` points K bytes into it.\n")
+		}
+		if assembly != "" {
+			fmt.Fprintf(&page, "\n### Assembly\n\n%s", markdown.Block("asm", assembly))
+		}
+	} else if e.Detail != "" {
+		fmt.Fprintf(&page, "\n### Wanted and got\n\nIt should compile. It gives:\n\n%s", markdown.Block("text", e.Detail))
+	}
+	if e.After != "" {
+		fmt.Fprintf(&page, "\n### After the pass\n\n%s", markdown.Block("llvm", e.After))
+	}
+	return []byte(page.String()), nil
+}

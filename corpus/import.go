@@ -1,0 +1,135 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/irsift/irsift/oracle"
+	"github.com/irsift/irsift/reduce"
+)
+
+// ImportOptions say how to judge files from elsewhere.
+type ImportOptions struct {
+	// Options are for the commands that a file names.
+	oracle.Options
+	// Targets, if any, judge every file in place of what it names.
+	Targets []*oracle.Target
+	// Each is told what became of each file.
+	Each func(Imported)
+}
+
+// Imported is what became of a file: an error, or a verdict, or that and a finding.
+type Imported struct {
+	Path    string
+	Err     error
+	Verdict oracle.Verdict
+	Finding Finding
+	IsNews  bool
+}
+
+// Import judges files, and the .ll and .bc files under folders, and reduces and
+// files what fails. A file that cannot be judged does not stop it.
+func (db *DB) Import(ctx context.Context, paths []string, options ImportOptions) (Report, error) {
+	files, err := expand(paths)
+	if err != nil {
+		return Report{}, err
+	}
+	im := importer{Recorder: db.NewRecorder(), replayer: newReplayer(options.Options)}
+	for _, target := range options.Targets {
+		im.chosen = append(im.chosen, NewWitness(ctx, target))
+	}
+	for _, path := range files {
+		result := Imported{Path: path}
+		var witness Witness
+		if witness, result.Verdict, result.Err = im.judge(ctx, path); result.Verdict.IsFinding() {
+			result.Finding, err = im.store(ctx, witness, result.Verdict)
+			result.IsNews = im.Report().IsNews(result.Finding)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			break
+		}
+		if options.Each != nil {
+			options.Each(result)
+		}
+	}
+	err = cmp.Or(im.Save(nil), err)
+	return im.Report(), err
+}
+
+func expand(paths []string) (files []string, err error) {
+	for _, root := range paths {
+		info, err := os.Stat(root)
+		if root == "-" || err == nil && !info.IsDir() {
+			files = append(files, root)
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		// The separator makes the walk follow a root that is a link.
+		err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && slices.Contains([]string{".ll", ".bc"}, filepath.Ext(path)) {
+				files = append(files, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if files == nil {
+		return nil, errors.New("there is no .ll or .bc file to add")
+	}
+	return files, nil
+}
+
+type importer struct {
+	*Recorder
+	replayer
+	chosen []Witness
+}
+
+// judge returns the first finding on a file, or else the best verdict.
+func (im importer) judge(ctx context.Context, path string) (w Witness, best oracle.Verdict, err error) {
+	file, err := oracle.ReadFile(ctx, path, im.options.Tools)
+	if err != nil {
+		return w, best, err
+	}
+	c, err := file.Case()
+	if err != nil {
+		return w, best, err
+	}
+	witnesses := im.chosen
+	if witnesses == nil {
+		for _, spec := range reduce.Suspects(file, c, im.options.Tools) {
+			w, refusal := im.witness(ctx, spec, c.Faults)
+			if err = cmp.Or(err, refusal); refusal == nil {
+				witnesses = append(witnesses, w)
+			}
+		}
+	}
+	for _, w := range witnesses {
+		if v := w.target.Judge(ctx, c); v.IsFinding() {
+			return w, w.target.Blame(ctx, v), nil
+		} else if best.Kind != oracle.Pass {
+			best = v
+		}
+	}
+	return w, best, err
+}
+
+func (im importer) store(ctx context.Context, w Witness, v oracle.Verdict) (Finding, error) {
+	found := w.Sight(v)
+	f, err := im.Add(found)
+	if err != nil || f.Reduced && v.Kind != oracle.Miscompile {
+		return f, err
+	}
+	if reduced := w.Reduce(ctx, v); reduced != nil {
+		return im.AddReduced(found, *reduced)
+	}
+	return f, nil
+}

@@ -1,0 +1,79 @@
+package oracle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/harness"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// SelfCheck is a whole program that shows a miscompile. It prints one line, and
+// exits with 0 unless it has been miscompiled.
+type SelfCheck struct {
+	Module *ir.Module
+	// Output is the right line.
+	Output string
+	// Certain is false if the compiled program has poison or undefined behaviour,
+	// which a machine may happen to get right.
+	Certain bool
+}
+
+// SelfCheck wraps a miscompile's case in a @main that checks what goes wrong. The
+// interpreter has seen it pass as it is, and fail once the target has compiled it.
+func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
+	if v.Kind != Miscompile || !v.Case.HasInputs() {
+		return SelfCheck{}, errors.New("only a miscompile has a program that checks itself; the case alone shows any other finding")
+	}
+	c := v.Case
+	output, _ := t.Compile(ctx, c.Module)
+	if output == nil || c.inputs[0].Items > 0 {
+		return SelfCheck{}, errors.New("only a compiler from IR to IR has a program that checks itself; a kernel or shader needs a GPU")
+	}
+	typed := t.profile.Dialect.TypedPointers()
+	source, err := harness.New(c.Module, c.Entry, c.inputs[0], typed)
+	if err != nil {
+		return SelfCheck{}, err
+	}
+	compiled, err := harness.New(output, c.Entry, renameArgs(c.inputs[0], c.Module.Func(c.Entry), output.Func(c.Entry)), typed)
+	if err != nil {
+		return SelfCheck{}, err
+	}
+	steps := 8 * roomFor(c.stepLimit(c.Module.Func(c.Entry)))
+	wanted, got := source.Observe(interp.Every, steps), compiled.Observe(interp.One, steps)
+	const mostTries = 1000
+	tries := 0
+	for i, want := range wanted {
+		// An undef is observed as some value, which may be the right one.
+		if want == nil || !want.IsUint() || v.Title != interp.NewUndef && i < len(got) && got[i] != nil && ir.Same(want, got[i]) {
+			continue
+		}
+		if tries++; tries > mostTries || ctx.Err() != nil {
+			break
+		}
+		if check, ok := t.trySelfCheck(ctx, source.Check(i, want.Uint()), steps); ok {
+			check.Certain = check.Certain && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, v.Title)
+			return check, nil
+		}
+	}
+	return SelfCheck{}, errors.New("no value that a program can check shows this miscompile; it may need addresses, output or constant memory")
+}
+
+func (t *Target) trySelfCheck(ctx context.Context, program string, steps int64) (check SelfCheck, ok bool) {
+	c, err := (&File{Source: text.Source{Text: program}}).Case()
+	if err != nil {
+		return check, false
+	}
+	if c.steps = steps; c.WellDefined() != nil {
+		return check, false
+	}
+	for e := range c.Run(RunOptions{}) {
+		check.Output, ok = string(e.Stdout), e.Finished && e.Status == 0
+	}
+	v := t.Judge(ctx, c)
+	check.Module, check.Certain = c.Module, v.Title != interp.NewUndefined
+	return check, ok && v.Kind == Miscompile
+}

@@ -1,0 +1,30 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/irsift/irsift/oracle"
+)
+
+// Suspects returns the targets that a file may fail on: that of its case's header,
+// else those of its RUN lines, else the usual ones among the tools. They are
+// someone else's text.
+func Suspects(file *oracle.File, c *oracle.Case, tools oracle.Tools) (targets []string) {
+	if c.Target != "" {
+		return []string{c.Target}
+	} else if c.Command != "" {
+		return []string{c.Command}
+	}
+	for _, args := range runCommands(file.Text) {
+		if tool := (oracle.Command{Args: args}).Tool(); tool == "opt" || tool == "llc" {
+			targets = append(targets, oracle.JoinCommand(args))
+		}
+	}
+	if targets != nil {
+		return targets
+	}
+	for _, guess := range (&job{FileOptions: FileOptions{Tools: tools}}).guesses() {
+		targets = append(targets, guess.target)
+	}
+	return slices.DeleteFunc(targets, func(target string) bool { return target == "" })
+}
