@@ -11,6 +11,7 @@ package gcn
 
 import (
 	"encoding/binary"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -130,6 +131,9 @@ func (p *parser) implicitDef(registers string) {
 	}
 }
 
+// innerLabel matches the labels inside a function. Older releases write a block's without ".L".
+var innerLabel = regexp.MustCompile(`^(\.L)?BB\d+_\d+$|^\.L(tmp|func_begin|post_getpc)\d+$|\$local$`)
+
 func (p *parser) label(name string) {
 	switch {
 	case !p.inText:
@@ -138,7 +142,7 @@ func (p *parser) label(name string) {
 	case strings.HasPrefix(name, ".Lfunc_end"):
 		p.lines = append(p.lines, endOfFunction)
 	default:
-		if p.labels[name] = len(p.lines); !strings.Contains(name, "BB") && !strings.HasPrefix(name, ".Ltmp") && !strings.HasSuffix(name, "$local") {
+		if p.labels[name] = len(p.lines); !innerLabel.MatchString(name) {
 			p.function, p.settings[name] = name, map[string]string{}
 		}
 	}

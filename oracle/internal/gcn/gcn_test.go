@@ -12,7 +12,7 @@ import (
 
 // shade runs code as a shader on these VGPRs, and returns the first two.
 func shade(cpu, code string, inputs ...uint32) (uint64, error) {
-	results, err := Parse("s:\n"+strings.ReplaceAll(code, " / ", "\n")+"\n; LDSByteSize: 8 bytes", archs[cpu]).Run(Launch{
+	results, err := Parse("s:\n"+strings.ReplaceAll(code, " / ", "\n")+"\n; ScratchSize: 0\n; LDSByteSize: 8 bytes", archs[cpu]).Run(Launch{
 		Function: "s", Items: 1, Steps: 100, Vectors: [][]uint32{append(inputs, 0)}, VectorResults: 2,
 		Buffers: []Buffer{{Address: 64, Data: make([]byte, 8)}},
 	})
@@ -37,6 +37,7 @@ func TestInstructions(t *testing.T) {
 		{"gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_2", 0xffff_fe00},
 		{"gfx900", "v_perm_b32 v0, v0, v1, 0xd0b0c05", 0xffff_003c},
 		{"gfx900", "v_bfe_i32 v0, v1, 16, 4", 0xffff_fffe},
+		{"gfx900", "v_bfe_u32 v0, v1, 0, 32", 0}, // the width has five bits
 		{"gfx900", "v_ffbh_i32_e32 v0, v1", 15},
 		{"gfx900", "v_cvt_u32_f32_e32 v0, -1.0", 0},
 		{"gfx810", "v_add_u32_e32 v2, vcc, v0, v1 / v_cndmask_b32_e64 v0, 4, 5, vcc", 5},
@@ -45,6 +46,19 @@ func TestInstructions(t *testing.T) {
 	} {
 		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {
 			t.Errorf("%s on %s gives %#x, not %#x: %v", c.code, c.cpu, uint32(got), c.want, err)
+		}
+	}
+}
+
+// A function's settings follow its code, so an inner label must not start another function.
+func TestFunctionsAreToldFromInnerLabels(t *testing.T) {
+	for _, function := range []string{"f", "AABB", "BB", "BB0_1x", "hitBB0_1", ".LBBox"} {
+		for _, label := range []string{".LBB0_1", "BB12_34", ".Ltmp0", ".Lfunc_begin0", ".Lpost_getpc0", function + "$local"} {
+			text := function + ":\n" + label + ":\nv_mov_b32_e32 v1, 0\n; NumVgprs: 1\n; ScratchSize: 0"
+			_, err := Parse(text, archs["gfx900"]).Run(Launch{Function: function, Items: 1, Steps: 10, Vectors: make([][]uint32, 1)})
+			if fault, ok := errors.AsType[*Fault](err); !ok || fault.Instruction != "v_mov_b32_e32 v1, 0" {
+				t.Errorf("%s with the label %s may use an undeclared register: %v", function, label, err)
+			}
 		}
 	}
 }
