@@ -3,6 +3,7 @@ package compiler
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,12 +26,12 @@ func compile(t *testing.T, src string, options Options) string {
 	before := text.Print(m)
 	output, err := c.Compile(m)
 	if err == nil {
-		err = verify.Module(output)
+		err = verify.Module(output.Module)
 	}
 	if err != nil || text.Print(m) != before {
 		t.Fatalf("%v, and the input is now\n%s", err, text.Print(m))
 	}
-	return text.Print(output)
+	return text.Print(output.Module)
 }
 
 func TestPasses(t *testing.T) {
@@ -61,7 +62,7 @@ func TestAllSyntaxCompiles(t *testing.T) {
 
 func TestEachFaultIsInAPass(t *testing.T) {
 	for _, f := range Faults() {
-		if passes[f.Pass] == nil || f.Name == "" {
+		if f.Name == "" || slices.Contains(DefaultPasses(), f.Pass) == (f.Backend != "") {
 			t.Errorf("%+v", f)
 		}
 	}

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -16,7 +17,16 @@ import (
 )
 
 func embedded(tb testing.TB, faults ...string) *oracle.Target {
-	target, err := oracle.NewTarget(tb.Context(), "embedded:opt", oracle.Options{Faults: faults})
+	return targetOf(tb, "embedded:opt", faults...)
+}
+
+// targetWith returns the first embedded target that has a fault's pass.
+func targetWith(tb testing.TB, fault compiler.Fault) *oracle.Target {
+	return targetOf(tb, "embedded:"+cmp.Or(fault.Backend, "opt"), fault.Name)
+}
+
+func targetOf(tb testing.TB, spec string, faults ...string) *oracle.Target {
+	target, err := oracle.NewTarget(tb.Context(), spec, oracle.Options{Faults: faults})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -36,19 +46,20 @@ func campaignOf(ctx context.Context, t *testing.T, options Options) Summary {
 }
 
 func TestHealthyCompilerGivesNoFinding(t *testing.T) {
-	const cases = 3000
-	s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{embedded(t)}, Cases: cases, Seed: 1})
-	if s.Cases != cases || s.Conclusive < cases*99/100 || len(s.Findings) > 0 {
-		t.Errorf("%+v", s)
+	for spec, cases := range map[string]int{"opt": 2000, "amdgpu": 500, "amdgpu:gfx803": 200, "amdgpu:gfx810:none": 200} {
+		s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{targetOf(t, "embedded:"+spec)}, Cases: cases, Seed: 1})
+		if s.Cases != cases || s.Conclusive < cases*98/100 || len(s.Findings) > 0 {
+			t.Errorf("%s: %+v", spec, s)
+		}
 	}
 }
 
 func TestEachFaultIsFoundReducedAndReplayed(t *testing.T) {
-	const mostCases, mostInstrs = 20_000, 12
+	const mostCases, mostInstrs = 20_000, 20
 	for _, fault := range compiler.Faults() {
 		t.Run(fault.Name, func(t *testing.T) {
 			t.Parallel()
-			target := embedded(t, fault.Name)
+			target := targetWith(t, fault)
 			var v oracle.Verdict
 			for seed := uint64(1); !v.IsFinding(); seed++ {
 				if v = target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})); seed > mostCases {

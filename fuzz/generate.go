@@ -33,7 +33,7 @@ func generate(options GenerateOptions, prefix string) *oracle.Case {
 		choices = gen.FromBytes(options.Choices)
 	}
 	p := gen.Generate(choices, gen.Config{
-		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Shader: profile.Shaders,
+		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Prefix: prefix, Size: min(options.Size, MaxSize),
 	})
 	c := &oracle.Case{

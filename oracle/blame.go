@@ -21,6 +21,9 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 		return v
 	}
 	passes, prefix := t.stages(ctx, v.Case)
+	if t.tool == "llc" && len(passes) > 0 && prefix(0).Judge(ctx, v.Case).Kind == v.Kind {
+		return v // it takes only passes that cannot be left out
+	}
 	first := v
 	i := sort.Search(len(passes), func(i int) bool {
 		seen := prefix(i+1).Judge(ctx, v.Case)
@@ -41,13 +44,10 @@ var bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on 
 
 // stages lists the passes that run on a case, with a way to run the first n.
 func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix func(n int) *Target) {
-	if passes = t.Passes(); passes != nil {
-		return passes, func(n int) *Target {
-			variant, _ := t.WithPasses(passes[:n]) // the names are known
-			return variant
-		}
+	if t.embedded != nil {
+		return t.embeddedStages()
 	}
-	if t.tool != "opt" {
+	if t.args == nil {
 		return nil, nil
 	}
 	prefix = func(n int) *Target { return t.WithArgs(append(t.Args(), fmt.Sprint("-opt-bisect-limit=", n))) }
@@ -80,5 +80,8 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 	}
 	operations := strings.Join(slices.Sorted(maps.Keys(left)), ", ")
 	v.Title, v.Signature = oneLine(v.Title+" from "+cmp.Or(operations, "ret")), v.Signature+"|"+operations
+	if !strings.Contains(v.Signature, "|"+v.Pass+"|") {
+		v.Signature += "|" + v.Pass
+	}
 	return v
 }

@@ -60,12 +60,15 @@ func TestCorruptedAssemblyIsReported(t *testing.T) {
 		{"s_waitcnt lgkmcnt(0)", "s_waitcnt lgkmcnt(1)", gcn.MissingWait},
 		{"\ts_waitcnt lgkmcnt(0)\n\tv_xor", "\tv_xor", gcn.MissingWait},
 		{"glc\n\ts_waitcnt vmcnt(0)", "glc", gcn.MissingWait},
-		{"next_free_vgpr 13", "next_free_vgpr 12", gcn.Undeclared},
-		{"next_free_sgpr 18", "next_free_sgpr 17", gcn.Undeclared},
 		{"\ts_endpgm\n", "", gcn.BadJump},
 	} {
 		if v := judgeAssembly(t, options, string(src), strings.Replace(string(assembly), c.old, c.now, 1)); v.Kind != Miscompile || v.Title != c.want {
 			t.Errorf("%q as %q gives %s: %s, not %s", c.old, c.now, v.Kind, v.Title, c.want)
+		}
+	}
+	for old, now := range map[string]string{"next_free_vgpr 13": "next_free_vgpr 12", "next_free_sgpr 18": "next_free_sgpr 17"} {
+		if v := judgeAssembly(t, options, string(src), strings.Replace(string(assembly), old, now, 1)); v.Kind != Invalid || v.Title != "llc: undeclared register" {
+			t.Errorf("%q as %q gives %s: %s", old, now, v.Kind, v.Title)
 		}
 	}
 	unknown := judgeAssembly(t, options, string(src), strings.Replace(string(assembly), "v_xor_b32", "v_novel_b32", 1))
@@ -79,7 +82,7 @@ const hullShader = `; irsift-case 1
 ; input: %x=0x7,0x8 items=66
 
 define amdgpu_hs { i32, float } @s(<5 x i32> inreg %first, i32 inreg %sixth, i32 inreg %seventh, i32 %x) {
-  %sum = add i32 %x, %sixth
+  %sum = xor i32 %x, %sixth
   %bits = bitcast i32 %sum to float
   %r = insertvalue { i32, float } { i32 9, float 0.0 }, float %bits, 1
   ret { i32, float } %r
@@ -93,7 +96,7 @@ const hullAssembly = `s:
 	buffer_store_dword v0, off, s[8:11], OFFSET
 	buffer_load_dword v0, off, s[8:11], OFFSET
 	s_waitcnt vmcnt(0)
-	v_add_co_u32_e32 v0, vcc, s5, v0
+	v_xor_b32_e32 v0, s5, v0
 	s_mov_b32 s0, 9
 .Lfunc_end0:
 ; ScratchSize: 4

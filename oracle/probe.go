@@ -17,9 +17,9 @@ type Profile struct {
 	Dialect ir.Dialect
 	Triple  string
 	Layout  *ir.Layout // nil to state none
-	// GPU, if not zero, is the generation of AMDGPU to write kernels for, or shaders.
-	GPU     int
-	Shaders bool
+	// GPU, if not zero, is the generation of AMDGPU to write kernels for, shaders or both.
+	GPU              int
+	Kernels, Shaders bool
 }
 
 // Profile returns how programs for the target must be written.
@@ -36,9 +36,15 @@ var version = regexp.MustCompile(`LLVM version (\d+)`)
 
 func (t *Target) probe(ctx context.Context) (err error) {
 	t.profile.Dialect = ir.NewestDialect
+	if t.gpu != nil {
+		t.profile.GPU, t.profile.Kernels, t.profile.Shaders = t.gpu.arch.Generation, t.gpu.kernels, t.gpu.shaders
+		t.profile.Layout = gpuLayout
+	}
 	switch t.tool {
-	case embeddedOpt:
-		t.profile.Layout, err = ir.ParseLayout(usualLayout)
+	case embeddedTool:
+		if t.gpu == nil {
+			t.profile.Layout, err = ir.ParseLayout(usualLayout)
+		}
 		return err
 	case "filter":
 		return t.probeFilter(ctx)
@@ -57,9 +63,6 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	}
 	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
 		t.profile.Layout = gpuLayout
-	}
-	if t.gpu != nil {
-		t.profile.GPU, t.profile.Shaders = t.gpu.arch.Generation, t.gpu.shaders
 	}
 	_, err = t.command.Output(ctx, []byte(trivial))
 	return err

@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,28 +10,21 @@ import (
 	"time"
 
 	"github.com/irsift/irsift/compiler"
-	"github.com/irsift/irsift/compiler/ir"
-	"github.com/irsift/irsift/compiler/ir/text"
-	"github.com/irsift/irsift/compiler/ir/verify"
-	"github.com/irsift/irsift/oracle/internal/gcn"
-	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
-const (
-	embeddedOpt  = "embedded:opt"
-	filterPrefix = "filter:"
-)
+const filterPrefix = "filter:"
 
 // Target is a compiler under test. It serves any number of goroutines.
 type Target struct {
 	spec     string
-	tool     string // embeddedOpt, "opt", "llc" or "filter"
+	tool     string // embeddedTool, "opt", "llc" or "filter"
 	options  Options
 	embedded *compiler.Compiler
+	base     string // of an embedded target: its name without the passes
 	command  Command
 	args     []string // of an opt or llc, as the user gave them
 	profile  Profile
-	gpu      *gpu // for an llc whose output can be run
+	gpu      *gpu // for a target whose assembly can be run
 	record   *record
 }
 
@@ -43,7 +35,7 @@ type record struct{ toolTime, judged, failed atomic.Int64 }
 // compiler, or a mix of pipelines if tools were chosen.
 func DefaultTargets(tools Tools) []string {
 	if tools == "" {
-		return []string{embeddedOpt}
+		return []string{embeddedOpt, embeddedTool + ":amdgpu"}
 	}
 	return []string{"opt -O2", "opt -O3", "opt -O1", "opt -passes=instcombine", "opt -passes=sroa,gvn,dse,simplifycfg", "llc -O2"}
 }
@@ -64,7 +56,7 @@ func NewTarget(ctx context.Context, spec string, options Options) (*Target, erro
 
 func (t *Target) configure(spec string) (err error) {
 	t.spec = spec
-	if strings.HasPrefix(spec, "embedded") {
+	if strings.HasPrefix(spec, embeddedTool) {
 		return t.configureEmbedded()
 	}
 	args := []string{"bash", "-o", "pipefail", "-c", strings.TrimPrefix(spec, filterPrefix)}
@@ -73,7 +65,7 @@ func (t *Target) configure(spec string) (err error) {
 			return err
 		}
 		if len(args) == 0 || baseTool(args[0]) != "opt" && baseTool(args[0]) != "llc" {
-			return fmt.Errorf("there is no target %q; give %s, an opt or llc command, or filter:COMMAND", spec, embeddedOpt)
+			return fmt.Errorf("there is no target %q; give one that starts with %q, an opt or llc command, or filter:COMMAND", spec, embeddedTool+":")
 		}
 		t.tool = baseTool(args[0])
 	} else if t.options.Untrusted {
@@ -82,18 +74,6 @@ func (t *Target) configure(spec string) (err error) {
 	if t.command, err = NewCommand(args, t.options); err == nil && t.tool != "filter" {
 		t.setArgs(t.command.Args)
 	}
-	return err
-}
-
-func (t *Target) configureEmbedded() (err error) {
-	options := compiler.Options{Faults: t.options.Faults}
-	if list, ok := strings.CutPrefix(t.spec, embeddedOpt+":"); ok {
-		options.Passes = strings.Split(list, ",")
-	} else if t.spec != embeddedOpt {
-		return fmt.Errorf("there is no target %q; the embedded one is %s", t.spec, embeddedOpt)
-	}
-	t.tool = embeddedOpt
-	t.embedded, err = compiler.New(options)
 	return err
 }
 
@@ -140,20 +120,6 @@ func (t *Target) WithArgs(args []string) *Target {
 	return &variant
 }
 
-// Passes returns the pipeline of the embedded target, and otherwise nil.
-func (t *Target) Passes() []string {
-	if t.embedded == nil {
-		return nil
-	}
-	return t.embedded.Passes()
-}
-
-// WithPasses returns the embedded target with some of its [Target.Passes].
-func (t *Target) WithPasses(passes []string) (*Target, error) {
-	variant := *t
-	return &variant, variant.configure(embeddedOpt + ":" + strings.Join(passes, ","))
-}
-
 // WithTimeout returns the target with another limit on one run of its tool.
 func (t *Target) WithTimeout(timeout time.Duration) *Target {
 	variant := *t
@@ -177,101 +143,3 @@ func (t *Target) Compares() bool { return t.tool != "llc" || t.gpu != nil }
 
 // ToolTime returns the CPU time that the target's processes have used.
 func (t *Target) ToolTime() time.Duration { return time.Duration(t.record.toolTime.Load()) }
-
-var failureKinds = map[compiler.FailureKind]Kind{compiler.Crashed: Crash, compiler.Hung: Hang, compiler.Invalid: Invalid}
-
-// Compile returns what the target makes of a module. If that is nil, the verdict
-// says why; it is a Pass for a target whose output is not IR.
-func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict) {
-	if t.tool == "llc" {
-		_, v := t.run(ctx, m)
-		return nil, v
-	}
-	if t.embedded != nil {
-		output, err := t.embedded.Compile(m)
-		if failure, ok := errors.AsType[*compiler.Failure](err); ok {
-			key := failure.Rule
-			if key == "" {
-				key = digits.ReplaceAllString(failure.Message, "N")
-			}
-			return nil, finding(failureKinds[failure.Kind], t.tool, failure.Pass, failure.Message, key)
-		}
-		return output, Verdict{Kind: Pass}
-	}
-	stdout, v := t.run(ctx, m)
-	if v.Kind != Pass {
-		return nil, v
-	}
-	return t.readOutput(stdout)
-}
-
-func (t *Target) run(ctx context.Context, m *ir.Module) ([]byte, Verdict) {
-	exit, err := t.command.run(ctx, text.Append(nil, m), t.Compares())
-	if t.record.toolTime.Add(int64(exit.CPU)); err != nil {
-		return nil, inconclusive(err.Error())
-	}
-	return exit.Stdout, judgeExit(t.tool, exit)
-}
-
-// build compiles a module, and returns what judges a case of it by the output. If
-// that is nil, the verdict stands for all its cases.
-func (t *Target) build(ctx context.Context, m *ir.Module) (func(*Case) Verdict, Verdict) {
-	if t.gpu != nil {
-		stdout, v := t.run(ctx, m)
-		if v.Kind != Pass {
-			return nil, v
-		}
-		assembly := gcn.Parse(string(stdout), t.gpu.arch)
-		return func(c *Case) Verdict { return t.gpu.judge(c, assembly) }, v
-	}
-	output, v := t.Compile(ctx, m)
-	if output == nil {
-		return nil, v
-	}
-	compiled := interp.Load(output, interp.One)
-	return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }, v
-}
-
-var digits = regexp.MustCompile(`\d+`)
-
-// readOutput blames only a filter for invalid IR. opt runs LLVM's own verifier,
-// and text that we cannot parse may be newer than we are.
-func (t *Target) readOutput(stdout []byte) (*ir.Module, Verdict) {
-	source := text.Source{Name: "the output", Text: string(stdout)}
-	output, err := source.Parse()
-	if err != nil {
-		return nil, inconclusive("cannot read " + err.Error())
-	}
-	broken, ok := errors.AsType[*verify.Error](verify.Module(output))
-	switch {
-	case !ok:
-		return output, Verdict{Kind: Pass}
-	case t.tool == "opt":
-		return nil, inconclusive("cannot read the output: " + broken.Cause)
-	}
-	v := finding(Invalid, t.tool, "", broken.Cause, broken.Rule)
-	v.Detail = source.ErrorAt(broken.Pos, broken.Cause).Error()
-	return nil, v
-}
-
-// Judge gives the verdict on a case whose module is valid.
-func (t *Target) Judge(ctx context.Context, c *Case) Verdict {
-	c = t.adopt(c)
-	judge, v := t.build(ctx, c.Module)
-	if judge != nil {
-		v = judge(c)
-	} else if v.IsFinding() {
-		v.Case = c
-	}
-	if v.Kind == Miscompile && t.args != nil {
-		v.Detail = "command:  " + t.command.String() + "\n" + v.Detail
-	}
-	return v
-}
-
-// adopt returns the case with a header that names t.
-func (t *Target) adopt(c *Case) *Case {
-	c = c.With(c.Module)
-	c.Target, c.Command, c.Faults = t.spec, "", t.Faults()
-	return c
-}

@@ -80,7 +80,7 @@ func (f *failure) reducePipeline(ctx context.Context) error {
 		return err
 	}
 	passes, err = fewest(passes, func(kept []pipeline.Pass) (bool, error) {
-		if len(kept) == 0 {
+		if len(kept) == 0 && f.args()[0] != embeddedProgram { // whose backends need no pass
 			return false, nil
 		}
 		return f.try(ctx, "pipeline", f.withPipeline(at, kept), f.best)

@@ -142,7 +142,7 @@ func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 func (f *failure) shrinkOnAnyInput(ctx context.Context) error {
 	const smallEnough, tooSlow = 3, 100
 	pinned := f.best
-	if n := pinned.Size().Instructions; n <= smallEnough || n > tooSlow || isLLC(f.args()) {
+	if n := pinned.Size().Instructions; n <= smallEnough || n > tooSlow || f.isDispatch() {
 		return nil
 	}
 	v, err := f.judge(ctx, pinned) // for a step limit that fits what is left
@@ -159,6 +159,12 @@ func (f *failure) shrinkOnAnyInput(ctx context.Context) error {
 		_, err = f.try(ctx, "inputs", f.subject, Candidate{v.Case, found.Text})
 	}
 	return err
+}
+
+// isDispatch reports whether inputs are for a GPU's work-items, which chosen ones seldom suit.
+func (f *failure) isDispatch() bool {
+	t, isTarget := f.subject.(targetSubject)
+	return isTarget && t.Profile().GPU != 0
 }
 
 // reduce reduces the case, and its command if it may.

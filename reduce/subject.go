@@ -66,7 +66,7 @@ func (t targetSubject) withArgs(args []string) subject {
 		t.Target = t.WithArgs(args)
 		return t
 	}
-	t.Target, _ = t.WithPasses(strings.Split(strings.TrimPrefix(args[1], passesOption), ",")) // they are some of its own
+	t.Target, _ = t.WithPasses(strings.FieldsFunc(strings.TrimPrefix(args[1], passesOption), func(r rune) bool { return r == ',' })) // they are some of its own
 	return t
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/irsift/irsift/compiler"
-	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/fuzz"
 	"github.com/irsift/irsift/oracle"
 )
@@ -60,15 +59,18 @@ func compileCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		output, v := t.Compile(cmd.Context(), c.Module)
-		if output == nil {
+		output, v := t.CompileToText(cmd.Context(), c.Module)
+		switch err := write(output); {
+		case err != nil || v.Kind == oracle.Pass:
+			return err
+		case v.IsFinding():
 			fmt.Fprintf(os.Stderr, "%s: %s\n", v.Kind, v.Title)
 			return statusFinding
 		}
-		return write(text.Append(nil, output))
+		return fmt.Errorf("%s: %s", file.Name, v.Title)
 	})
-	cmd.Flags().StringVar(&target, "target", embeddedTarget, "the embedded `compiler`")
-	cmd.Flags().StringVar(&passes, "passes", "", "the `list` of passes (default "+strings.Join(compiler.DefaultPasses(), ",")+")")
+	cmd.Flags().StringVar(&target, "target", embeddedTarget, "the `compiler`: embedded:opt, or embedded:"+strings.Join(compiler.Backends(), ", embedded:"))
+	cmd.Flags().StringVar(&passes, "passes", "", "the optimiser's passes, as a `list`, or none (default "+strings.Join(compiler.DefaultPasses(), ",")+")")
 	faultsFlag(cmd, &options.Faults)
 	return cmd
 }

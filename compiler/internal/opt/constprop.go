@@ -3,6 +3,7 @@ package opt
 import (
 	"math/big"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -120,7 +121,7 @@ func (c *Context) foldScalar(v, left, right *ir.Value) *ir.Value {
 		x.Lsh(x, uint(right.Uint()))
 	case op.IsShift():
 		x.Rsh(x, uint(right.Uint()))
-	case op == ir.OpSRem && c.has(FoldSRemSign):
+	case op == ir.OpSRem && c.has(fault.FoldSRemSign):
 		x.Mod(x, y)
 	case op.IsBinary():
 		folders[op](x, x, y)

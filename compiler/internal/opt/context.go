@@ -4,34 +4,9 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
-
-// Fault names a bug that a pass can be told to have.
-type Fault uint8
-
-// The faults. Package compiler describes them.
-const (
-	InlineStalePhi Fault = iota
-	GEPFoldStruct
-	GEPMergeInBounds
-	SROAOverlap
-	FoldSRemSign
-	SelectMaskedLoad
-	SelectToAnd
-	ReassociateKeepsNSW
-	SDivToShift
-	CombineLoop
-	SpeculateStore
-	CSEKeepsFlags
-	ForwardPastCall
-	HoistDivision
-	DSEPartial
-	DCEMaskedStore
-)
-
-// FaultSet has a bit for each fault that is on.
-type FaultSet uint64
 
 // OutOfBudget is what a pass panics with when it has worked for too long.
 type OutOfBudget struct{}
@@ -40,13 +15,13 @@ type OutOfBudget struct{}
 type Context struct {
 	Module  *ir.Module
 	layout  *ir.Layout
-	faults  FaultSet
+	faults  fault.Set
 	budget  int
 	labeled map[string]bool // the functions with a block whose address is taken
 }
 
 // NewContext starts the compilation of m, which the passes will change.
-func NewContext(m *ir.Module, faults FaultSet) *Context {
+func NewContext(m *ir.Module, faults fault.Set) *Context {
 	c := &Context{Module: m, layout: m.Layout(), faults: faults, labeled: map[string]bool{}}
 	note := func(v *ir.Value) *ir.Value {
 		if v.Op() == ir.OpBlockAddress {
@@ -70,7 +45,7 @@ func NewContext(m *ir.Module, faults FaultSet) *Context {
 	return c
 }
 
-func (c *Context) has(fault Fault) bool { return c.faults>>fault&1 != 0 }
+func (c *Context) has(id fault.ID) bool { return c.faults.Has(id) }
 
 // Refill gives the next pass far more rounds over f than a healthy one needs.
 func (c *Context) Refill(f *ir.Func) { c.budget = 100 + 2*(f.NumValues()+f.NumBlocks()) }

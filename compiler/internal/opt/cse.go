@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -51,7 +52,7 @@ func CSE(c *Context, f *ir.Func) bool {
 				continue
 			}
 			old := seen[key][i]
-			if e[v] = old; !c.has(CSEKeepsFlags) {
+			if e[v] = old; !c.has(fault.CSEKeepsFlags) {
 				old.SetFlags(old.Flags() & v.Flags())
 			}
 			old.SetAttachments(location(old))
@@ -77,7 +78,7 @@ func equal(x, y *ir.Value) bool {
 }
 
 func (c *Context) forward(v *ir.Value, memory []available, e edits) []available {
-	if v.Op() != ir.OpCall || !c.has(ForwardPastCall) {
+	if v.Op() != ir.OpCall || !c.has(fault.ForwardPastCall) {
 		memory = slices.DeleteFunc(memory, func(a available) bool { return c.mayWrite(v, a.place) })
 	}
 	if !isPlainAccess(v) {

@@ -1,6 +1,9 @@
 package opt
 
-import "github.com/irsift/irsift/compiler/ir"
+import (
+	"github.com/irsift/irsift/compiler/internal/fault"
+	"github.com/irsift/irsift/compiler/ir"
+)
 
 // DCE deletes the instructions that no effect depends on, dead cycles included.
 func DCE(c *Context, f *ir.Func) bool {
@@ -34,5 +37,5 @@ func DCE(c *Context, f *ir.Func) bool {
 
 func (c *Context) onlyReads(v *ir.Value) bool {
 	name := v.Intrinsic()
-	return name == "masked.load" || name == "masked.store" && c.has(DCEMaskedStore)
+	return name == "masked.load" || name == "masked.store" && c.has(fault.DCEMaskedStore)
 }

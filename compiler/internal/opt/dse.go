@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -34,7 +35,7 @@ func DSE(c *Context, f *ir.Func) bool {
 // covers trusts only stores that write every bit, which one with padding may not.
 func (c *Context) covers(later, earlier place) bool {
 	end := earlier.offset + earlier.size
-	if c.has(DSEPartial) {
+	if c.has(fault.DSEPartial) {
 		end = earlier.offset + 1
 	}
 	return !later.typ.IsAggregate() && int64(c.layout.Bits(later.typ)) == 8*later.size &&

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -14,7 +15,7 @@ func CanonicaliseGEPs(c *Context, f *ir.Func) bool {
 			return nil
 		}
 		indices := v.Args()[1:]
-		if r.has(GEPFoldStruct) {
+		if r.has(fault.GEPFoldStruct) {
 			indices = indices[:min(len(indices), 1)]
 		}
 		if !slices.ContainsFunc(indices, func(index *ir.Value) bool { return !index.IsZero() }) {
@@ -32,7 +33,7 @@ func (r *rewriter) mergeGEPs(v *ir.Value) *ir.Value {
 		return nil
 	}
 	flags := v.Flags() & ir.InBounds
-	if !r.has(GEPMergeInBounds) {
+	if !r.has(fault.GEPMergeInBounds) {
 		flags &= inner.Flags()
 	}
 	v.SetElemType(ir.I8)

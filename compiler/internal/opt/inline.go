@@ -2,7 +2,9 @@ package opt
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -10,40 +12,74 @@ import (
 const (
 	largestInlined = 100
 	mostGrowth     = 5000 // of one caller
+
+	mostForcedGrowth = 200_000
+	deepestForced    = 32 // in calls
 )
 
 // Inline copies small functions into their callers, one level deep.
 func Inline(c *Context, f *ir.Func) bool {
-	e, limit := edits{}, f.NumValues()+mostGrowth
+	limit := f.NumValues() + mostGrowth
+	return c.inline(f, func(callee *ir.Func) bool {
+		return f.NumValues() < limit && callee.NumValues() <= largestInlined && c.CanOptimise(callee) &&
+			!callee.CallAttrs().Func.Has("noinline", "null_pointer_is_valid") && callee.Linkage() != "weak" && callee.Linkage() != "linkonce" &&
+			len(callee.Attachments()) == 0
+	})
+}
+
+// InlineAll is for a backend that has no calls. One that is left is recursive,
+// copies an argument, or would make the function too large.
+func InlineAll(c *Context, f *ir.Func) (changed bool) {
+	limit := f.NumValues() + mostForcedGrowth
+	for range deepestForced {
+		if !c.inline(f, func(callee *ir.Func) bool { return f.NumValues() < limit && !callee.IsDecl() }) {
+			break
+		}
+		changed = true
+	}
+	return changed
+}
+
+func (c *Context) inline(f *ir.Func, wanted func(callee *ir.Func) bool) bool {
+	e := edits{}
 	var blocks []*ir.Block
+	var allocas []*ir.Value
 	for _, b := range f.Blocks() {
 		blocks = append(blocks, b)
 		for i := 0; i < len(b.Instrs()); i++ {
 			call := b.Instrs()[i]
-			if callee := c.Module.Func(call.Callee()); callee != f && f.NumValues() < limit && c.inlinable(call, callee) {
+			if callee := c.Module.Func(call.Callee()); callee != nil && callee != f && wanted(callee) && c.inlinable(call, callee) {
 				rest := c.split(b, i+1)
-				blocks = append(append(blocks, expand(call, callee, rest, e)...), rest)
+				body := expand(call, callee, rest, e)
+				blocks, allocas = append(append(blocks, body...), rest), append(allocas, takeAllocas(body[0])...)
 				b, i = rest, -1
 			}
 		}
 	}
 	f.SetBlocks(blocks)
+	f.Entry().Insert(0, allocas...) // so that they stay static
 	return e.apply(f)
 }
 
+func takeAllocas(b *ir.Block) (allocas []*ir.Value) {
+	b.RemoveIf(func(v *ir.Value) bool {
+		if v.Op() == ir.OpAlloca {
+			allocas = append(allocas, v)
+		}
+		return v.Op() == ir.OpAlloca
+	})
+	return allocas
+}
+
+// inlinable reports whether a copy of the callee's body does what the call does.
 func (c *Context) inlinable(call *ir.Value, callee *ir.Func) bool {
-	if callee == nil || callee.NumValues() > largestInlined || !c.CanOptimise(callee) {
-		return false
-	}
-	attrs, linkage := callee.CallAttrs(), callee.Linkage()
 	copies := func(list ir.Attrs) bool { return list.Has("byval", "inalloca", "preallocated") }
-	if attrs.Func.Has("noinline", "null_pointer_is_valid") || slices.ContainsFunc(attrs.Params, copies) ||
-		linkage == "weak" || linkage == "linkonce" || len(callee.Attachments())+len(callee.Data())+len(call.Bundles()) > 0 ||
-		call.ElemType() != callee.ValueType() || call.ElemType().IsVariadic() {
+	if slices.ContainsFunc(callee.CallAttrs().Params, copies) || len(callee.Data())+len(call.Bundles()) > 0 || c.labeled[callee.Name()] ||
+		call.Op() != ir.OpCall || call.ElemType() != callee.ValueType() || call.ElemType().IsVariadic() {
 		return false
 	}
 	for v := range callee.Instrs() {
-		if v.Op() == ir.OpAlloca && (v.Block() != callee.Entry() || len(v.Args()) > 0) || v.Op() == ir.OpDebug {
+		if v.Op() == ir.OpAlloca && (v.Block() != callee.Entry() || len(v.Args()) > 0) || v.Flags().Has(ir.MustTail) {
 			return false
 		}
 	}
@@ -55,7 +91,7 @@ func (c *Context) split(b *ir.Block, at int) *ir.Block {
 	rest := b.Func().NewBlock("")
 	rest.SetInstrs(slices.Clone(b.Instrs()[at:]))
 	b.SetInstrs(b.Instrs()[:at])
-	if !c.has(InlineStalePhi) {
+	if !c.has(fault.InlineStalePhi) {
 		for _, succ := range rest.Succs() {
 			succ.RenamePred(b, rest)
 		}
@@ -79,6 +115,9 @@ func expand(call *ir.Value, callee *ir.Func, rest *ir.Block, e edits) (blocks []
 	}
 	result := ir.NewValue(ir.OpPhi, call.Type())
 	for v := range callee.Instrs() {
+		if v.Op() == ir.OpDebug || strings.HasPrefix(v.Intrinsic(), "dbg.") { // their scopes are the callee's
+			continue
+		}
 		copied, into := values[v.ID()], copies[v.Block().ID()]
 		copied.MapOperands(func(arg *ir.Value) *ir.Value {
 			if arg.IsLocal() {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -104,7 +105,7 @@ func addLeastInteger(r *rewriter, v *ir.Value) *ir.Value {
 	switch {
 	case width == 1 || !isInt(v.Arg(1), -1<<(width-1)):
 		return nil
-	case r.has(CombineLoop):
+	case r.has(fault.CombineLoop):
 		return become(v, ir.OpSub, 0, v.Args()...)
 	}
 	return become(v, ir.OpXor, 0, v.Args()...)
@@ -120,7 +121,7 @@ func reassociate(r *rewriter, v *ir.Value) *ir.Value {
 		return nil
 	}
 	flags := v.Flags() & inner.Flags() & ir.NUW
-	if r.has(ReassociateKeepsNSW) && v.Op() == ir.OpAdd {
+	if r.has(fault.ReassociateKeepsNSW) && v.Op() == ir.OpAdd {
 		flags |= v.Flags() & ir.NSW
 	}
 	return become(v, v.Op(), flags, inner.Arg(0), folded)
@@ -139,7 +140,7 @@ func byPowerOfTwo(r *rewriter, v *ir.Value) *ir.Value {
 		return become(v, ir.OpLShr, v.Flags(), x, log)
 	case op == ir.OpURem:
 		return become(v, ir.OpAnd, 0, x, ir.ConstInt(v.Type(), n-1))
-	case v.Flags().Has(ir.Exact) || r.has(SDivToShift):
+	case v.Flags().Has(ir.Exact) || r.has(fault.SDivToShift):
 		return become(v, ir.OpAShr, v.Flags(), x, log)
 	}
 	return nil
@@ -207,7 +208,7 @@ func logicalAnd(r *rewriter, v *ir.Value) *ir.Value {
 	if v.Type() != cond.Type() || !isInt(v.Arg(2), 0) {
 		return nil
 	}
-	if !r.has(SelectToAnd) {
+	if !r.has(fault.SelectToAnd) {
 		arm = r.add(ir.NewValue(ir.OpFreeze, arm.Type(), arm))
 	}
 	return become(v, ir.OpAnd, 0, cond, arm)
@@ -227,7 +228,7 @@ func selectMaskedLoad(r *rewriter, v *ir.Value) *ir.Value {
 	if !passThrough.IsUndefOrPoison() && !passThrough.IsZero() {
 		return nil
 	}
-	if cond.Type() != mask.Type() && !r.has(SelectMaskedLoad) {
+	if cond.Type() != mask.Type() && !r.has(fault.SelectMaskedLoad) {
 		return nil
 	}
 	if !disjoint(cond, mask) {

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -61,7 +62,7 @@ func (c *Context) hoist(before *ir.Block, blocks []*ir.Block, inLoop map[*ir.Blo
 	}
 	for _, b := range blocks {
 		b.RemoveIf(func(v *ir.Value) bool {
-			movable := canSpeculate(v) || v.Op().IsDivision() && c.has(HoistDivision) || steadyLoad(v)
+			movable := canSpeculate(v) || v.Op().IsDivision() && c.has(fault.HoistDivision) || steadyLoad(v)
 			if !movable || slices.ContainsFunc(v.Args(), varies) {
 				return false
 			}

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -71,7 +72,7 @@ const mostSpeculated = 6
 func (c *Context) speculate(f *ir.Func) (changed bool) {
 	cfg := ir.NewCFG(f)
 	costly := func(v *ir.Value) bool {
-		return !v.Op().IsTerminator() && !canSpeculate(v) && (v.Op() != ir.OpStore || !c.has(SpeculateStore))
+		return !v.Op().IsTerminator() && !canSpeculate(v) && (v.Op() != ir.OpStore || !c.has(fault.SpeculateStore))
 	}
 	for _, head := range cfg.Order() {
 		branch := head.Terminator()

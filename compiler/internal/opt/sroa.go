@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
 
@@ -109,7 +110,7 @@ func (c *Context) findSlices(f *ir.Func) (sliceOf map[*ir.Value]slice, escaped m
 		slices.SortStableFunc(list, func(a, b slice) int { return cmp.Compare(a.offset, b.offset) })
 		for i := 1; i < len(list); i++ {
 			end := list[i-1].offset + max(list[i-1].size, 1)
-			if c.has(SROAOverlap) {
+			if c.has(fault.SROAOverlap) {
 				end = list[i-1].offset + 1
 			}
 			if list[i] != list[i-1] && list[i].offset < end {

@@ -20,9 +20,10 @@ type Config struct {
 	Triple  string
 	Layout  *ir.Layout
 	GPU     int // the AMDGPU generation to write a kernel or shader for, or zero
-	Shader  bool
-	Prefix  string // of every symbol's name
-	Size    int    // about how many instructions; zero to choose
+	// With both of these, each program is one or the other.
+	Kernel, Shader bool
+	Prefix         string // of every symbol's name
+	Size           int    // about how many instructions; zero to choose
 }
 
 // Program is a generated module.

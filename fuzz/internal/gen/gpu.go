@@ -29,6 +29,7 @@ func (g *generator) approximates(exactFrom ir.Dialect) bool {
 // chooseDispatch mostly takes few work-items, as each costs a run of the interpreter.
 func (g *generator) chooseDispatch() {
 	const bufferSize, largestValue = 1 << 16, 480
+	g.config.Shader = g.config.Shader && (!g.config.Kernel || g.oneIn(2))
 	g.items = oneOf(g.Choices, 8, 5, 12, 8, 16, 7, 10, 34, 66)
 	g.outLimit = min(largestOut, bufferSize/uint64(g.items)-largestValue)
 }

@@ -26,8 +26,10 @@ const (
 	ruleBus       = "constant bus"
 	ruleAlignment = "register alignment"
 	ruleLimit     = "register limit"
-	ruleUndefined = "undefined register"
 )
+
+// UndefinedRead is the rule against an address that nothing defined.
+const UndefinedRead = "undefined register"
 
 func violation(rule, what string) *Violation { return &Violation{Rule: rule, What: what} }
 

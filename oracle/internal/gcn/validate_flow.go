@@ -190,7 +190,7 @@ func (f *flow) addresses(in *instr, undefined *registerSet) *Violation {
 		return nil
 	}
 	if form.encodings == ds && f.arch.Generation == 8 && undefined.has(namedOperands["m0"], 0) {
-		return violation(ruleUndefined, "nothing defines m0, which bounds the LDS")
+		return violation(UndefinedRead, "nothing defines m0, which bounds the LDS")
 	}
 	for i, s := range form.slotsOf(in) {
 		o := in.operands[i]
@@ -200,7 +200,7 @@ func (f *flow) addresses(in *instr, undefined *registerSet) *Violation {
 		}
 		for n := range 2 { // a descriptor starts with its address
 			if undefined.has(o, n) {
-				return violation(ruleUndefined, fmt.Sprintf("the address in operand %d comes from a register that nothing defines", i+1))
+				return violation(UndefinedRead, fmt.Sprintf("the address in operand %d comes from a register that nothing defines", i+1))
 			}
 		}
 	}

@@ -1,0 +1,103 @@
+package lower
+
+import (
+	"math/bits"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// widestAccess is in bytes.
+const widestAccess = 8
+
+// Addresses makes each GEP one step in bytes, and each load and store a naturally
+// aligned one of 1, 2, 4 or 8 bytes. It takes only scalars.
+func Addresses(c *Context, f *ir.Func) bool {
+	return c.Rewrite(f, func(b *Builder, v *ir.Value) *ir.Value {
+		switch v.Op() {
+		case ir.OpGEP:
+			return b.byteGEP(v)
+		case ir.OpLoad:
+			return b.splitLoad(v.Type(), b.PlaceOf(v))
+		case ir.OpStore:
+			return b.splitStore(v.Arg(0), b.PlaceOf(v))
+		}
+		return nil
+	})
+}
+
+func (b *Builder) byteGEP(v *ir.Value) *ir.Value {
+	base, t, index := v.Arg(0), v.ElemType(), b.IndexType(v)
+	if t == ir.I8 && len(v.Args()) == 2 && v.Arg(1).Type() == index {
+		if base.Op() == ir.OpGEP && base.Arg(1).IsUint() && v.Arg(1).IsUint() {
+			return b.Advance(base.Arg(0), b.Op(ir.OpAdd, base.Arg(1), v.Arg(1)))
+		}
+		return nil
+	}
+	if t.HoldsScalable() {
+		Refuse("the type ", t.String())
+	}
+	// The constant part goes last, where an instruction's offset field can take it.
+	variable, fixed := ir.Zero(index), ir.Zero(index)
+	for i, n := range v.Args()[1:] {
+		var step *ir.Value
+		if i > 0 && t.Kind() == ir.KindStruct {
+			step, t = ir.ConstBits(index, b.Layout.Offset(t, int(n.Uint()))), t.Member(int(n.Uint()))
+		} else {
+			if i > 0 {
+				t = t.Elem()
+			}
+			step = b.times(b.Resize(ir.OpSExt, n, index), b.Layout.Size(t))
+		}
+		if step.IsUint() {
+			fixed = b.Op(ir.OpAdd, fixed, step)
+		} else {
+			variable = b.Op(ir.OpAdd, variable, step)
+		}
+	}
+	return b.Advance(b.Advance(base, variable), fixed)
+}
+
+func (b *Builder) times(x *ir.Value, n uint64) *ir.Value {
+	if shift := bits.TrailingZeros64(n); bits.OnesCount64(n) == 1 && shift < x.Type().Bits() {
+		return b.OpInt(ir.OpShl, x, shift)
+	}
+	return b.Op(ir.OpMul, x, ir.ConstBits(x.Type(), n))
+}
+
+// pieces calls access for each naturally aligned piece of a t at p, and returns
+// false if t is one already.
+func (b *Builder) pieces(t *ir.Type, p Place, access func(piece *ir.Type, at Place, bit int)) bool {
+	size := b.Layout.StoreSize(t)
+	unit := min(p.Align, widestAccess, 1<<(bits.Len64(size)-1))
+	if uint64(b.Layout.Bits(t)) == 8*unit {
+		return false
+	}
+	for offset := uint64(0); offset < size; offset += unit {
+		for unit > size-offset {
+			unit /= 2
+		}
+		access(ir.IntType(8*int(unit)), b.At(p, offset), 8*int(offset))
+	}
+	return true
+}
+
+func (b *Builder) splitLoad(t *ir.Type, p Place) *ir.Value {
+	x := ir.Zero(ir.IntType(8 * int(b.Layout.StoreSize(t))))
+	if !b.pieces(t, p, func(piece *ir.Type, at Place, bit int) { x = b.Deposit(x, b.Load(piece, at), bit) }) {
+		return nil
+	}
+	return b.FromBits(b.Cast(ir.OpTrunc, x, ir.IntType(b.Layout.Bits(t))), t)
+}
+
+func (b *Builder) splitStore(x *ir.Value, p Place) *ir.Value {
+	var pattern *ir.Value
+	if !b.pieces(x.Type(), p, func(piece *ir.Type, at Place, bit int) {
+		if pattern == nil {
+			pattern = b.Bits(x)
+		}
+		b.Store(b.Field(pattern, bit, piece), at)
+	}) {
+		return nil
+	}
+	return Gone
+}

@@ -1,0 +1,122 @@
+package oracle
+
+import (
+	"context"
+	"errors"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/oracle/internal/gcn"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// output is what a target made of a module: IR, assembly that can be run, or neither.
+type output struct {
+	module   *ir.Module
+	assembly string
+	suspect  func(function string) string // of an embedded backend
+}
+
+// compile returns the zero output unless its verdict is a Pass.
+func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
+	if t.embedded != nil {
+		return t.compileEmbedded(m)
+	}
+	exit, err := t.command.run(ctx, text.Append(nil, m), t.Compares())
+	if t.record.toolTime.Add(int64(exit.CPU)); err != nil {
+		return output{}, inconclusive(err.Error())
+	}
+	v := judgeExit(t.tool, exit)
+	switch {
+	case v.Kind != Pass:
+		return output{}, v
+	case t.tool == "llc":
+		return output{assembly: string(exit.Stdout)}, v
+	}
+	compiled, v := t.readOutput(exit.Stdout)
+	return output{module: compiled}, v
+}
+
+// readOutput blames only a filter for invalid IR. opt runs LLVM's own verifier,
+// and text that we cannot parse may be newer than we are.
+func (t *Target) readOutput(stdout []byte) (*ir.Module, Verdict) {
+	source := text.Source{Name: "the output", Text: string(stdout)}
+	compiled, err := source.Parse()
+	if err != nil {
+		return nil, inconclusive("cannot read " + err.Error())
+	}
+	broken, ok := errors.AsType[*verify.Error](verify.Module(compiled))
+	switch {
+	case !ok:
+		return compiled, Verdict{Kind: Pass}
+	case t.tool == "opt":
+		return nil, inconclusive("cannot read the output: " + broken.Cause)
+	}
+	v := finding(Invalid, t.tool, "", broken.Cause, broken.Rule)
+	v.Detail = source.ErrorAt(broken.Pos, broken.Cause).Error()
+	return nil, v
+}
+
+// Compile returns the IR that the target makes of a module, with the verdict of
+// all that needs no inputs. The IR is nil if there is none, as for assembly.
+func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict) {
+	o, v := t.validated(ctx, m)
+	return o.module, v
+}
+
+// CompileToText is like [Target.Compile], but returns IR or the assembly for a GPU
+// as text, even if a validator refuses it.
+func (t *Target) CompileToText(ctx context.Context, m *ir.Module) ([]byte, Verdict) {
+	o, v := t.validated(ctx, m)
+	if o.module != nil {
+		return text.Append(nil, o.module), v
+	}
+	return []byte(o.assembly), v
+}
+
+func (t *Target) validated(ctx context.Context, m *ir.Module) (output, Verdict) {
+	o, v := t.compile(ctx, m)
+	if o.assembly != "" {
+		v = o.nameSuspect(t.gpu.validate(m, gcn.Parse(o.assembly, t.gpu.arch)))
+	}
+	return o, v
+}
+
+// build compiles a module, and returns what judges a case of it by the output. If
+// that is nil, the verdict stands for all its cases.
+func (t *Target) build(ctx context.Context, m *ir.Module) (func(*Case) Verdict, Verdict) {
+	switch o, v := t.compile(ctx, m); {
+	case o.module != nil:
+		compiled := interp.Load(o.module, interp.One)
+		return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }, v
+	case o.assembly != "":
+		assembly := gcn.Parse(o.assembly, t.gpu.arch)
+		return func(c *Case) Verdict { return o.nameSuspect(t.gpu.judge(c, assembly)) }, v
+	default:
+		return nil, v
+	}
+}
+
+// Judge gives the verdict on a case whose module is valid.
+func (t *Target) Judge(ctx context.Context, c *Case) Verdict {
+	c = t.adopt(c)
+	judge, v := t.build(ctx, c.Module)
+	if judge != nil {
+		v = judge(c)
+	}
+	if v.IsFinding() && v.Case == nil {
+		v.Case = c
+	}
+	if v.Kind == Miscompile && t.args != nil {
+		v.Detail = "command:  " + t.command.String() + "\n" + v.Detail
+	}
+	return v
+}
+
+// adopt returns the case with a header that names t.
+func (t *Target) adopt(c *Case) *Case {
+	c = c.With(c.Module)
+	c.Target, c.Command, c.Faults = t.spec, "", t.Faults()
+	return c
+}
