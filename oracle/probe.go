@@ -20,6 +20,8 @@ type Profile struct {
 	// GPU, if not zero, is the generation of AMDGPU to write kernels for, shaders or both.
 	GPU              int
 	Kernels, Shaders bool
+	// Compute asks for DirectX compute shaders, and HLSL for only what that language can say.
+	Compute, HLSL bool
 }
 
 // Profile returns how programs for the target must be written.
@@ -30,7 +32,11 @@ const (
 	usualTriple = "x86_64-unknown-linux-gnu"
 	usualLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 	trivial     = "define void @f() {\n  ret void\n}\n"
+
+	trivialShader = `define void @f() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {` + "\n  ret void\n}\n"
 )
+
+var dxilLayout, _ = ir.ParseLayout("e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64")
 
 var version = regexp.MustCompile(`LLVM version (\d+)`)
 
@@ -40,9 +46,12 @@ func (t *Target) probe(ctx context.Context) (err error) {
 		t.profile.GPU, t.profile.Kernels, t.profile.Shaders = t.gpu.arch.Generation, t.gpu.kernels, t.gpu.shaders
 		t.profile.Layout = gpuLayout
 	}
+	if t.profile.Compute {
+		t.profile.Layout = dxilLayout
+	}
 	switch t.tool {
 	case embeddedTool:
-		if t.gpu == nil {
+		if t.profile.Layout == nil {
 			t.profile.Layout, err = ir.ParseLayout(usualLayout)
 		}
 		return err
@@ -64,7 +73,11 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
 		t.profile.Layout = gpuLayout
 	}
-	_, err = t.command.Output(ctx, []byte(trivial))
+	sample := trivial
+	if t.profile.Compute {
+		sample = trivialShader
+	}
+	_, err = t.command.Output(ctx, []byte(sample))
 	return err
 }
 

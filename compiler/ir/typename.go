@@ -130,6 +130,15 @@ func (t *Type) Mangled() string {
 		return "v" + n + t.elem.Mangled()
 	case t.kind == KindArray:
 		return "a" + n + t.elem.Mangled()
+	case t.kind == KindTarget && t.n == 0:
+		name := "t" + t.name
+		for _, field := range t.fields {
+			name += "_" + field.Mangled()
+		}
+		for _, n := range t.ints {
+			name += "_" + strconv.FormatUint(n, 10)
+		}
+		return name + "t"
 	case t.named:
 		return "s_" + t.name + "s"
 	case t.kind == KindStruct:

@@ -22,8 +22,10 @@ type Config struct {
 	GPU     int // the AMDGPU generation to write a kernel or shader for, or zero
 	// With both of these, each program is one or the other.
 	Kernel, Shader bool
-	Prefix         string // of every symbol's name
-	Size           int    // about how many instructions; zero to choose
+	// Compute asks for a DirectX compute shader, and HLSL for only what that language can say.
+	Compute, HLSL bool
+	Prefix        string // of every symbol's name
+	Size          int    // about how many instructions; zero to choose
 }
 
 // Program is a generated module.
@@ -59,20 +61,21 @@ type generator struct {
 // builder holds the state of one function.
 type builder struct {
 	*generator
-	fn      *ir.Func
-	block   *ir.Block
-	values  []*ir.Value // in scope
-	used    map[*ir.Value]bool
-	most    map[*ir.Value]int // for small integers with a known upper bound
-	regions []region          // in scope
-	out     *ir.Value         // where results are stored; nil in a helper
-	outSize uint64
-	item    *ir.Value // the work-item's number, in a kernel or shader
-	texels  *ir.Value // memory for format loads
-	budget  int
-	depth   int
-	repeats int // how often the current block may run in one call
-	work    int // the instructions that one call may run
+	*compute // nil outside a compute shader's entry
+	fn       *ir.Func
+	block    *ir.Block
+	values   []*ir.Value // in scope
+	used     map[*ir.Value]bool
+	most     map[*ir.Value]int // for small integers with a known upper bound
+	regions  []region          // in scope
+	out      *ir.Value         // where results are stored; nil in a helper
+	outSize  uint64
+	item     *ir.Value // the work-item's number, in a kernel or shader
+	texels   *ir.Value // memory for format loads
+	budget   int
+	depth    int
+	repeats  int // how often the current block may run in one call
+	work     int // the instructions that one call may run
 }
 
 // Generate makes a program.
@@ -86,15 +89,19 @@ func Generate(choices *Choices, config Config) Program {
 	}
 	if g.outLimit = largestOut; config.GPU != 0 {
 		g.chooseDispatch()
+	} else if config.Compute {
+		g.chooseThreads()
 	}
 	g.choosePalette()
 	g.chooseMenu()
 	g.flagOdds = oneOf(choices, 0, 1, 2, 4)
 	for range g.below(3) * g.below(2) {
-		g.addGlobal()
+		if !config.HLSL {
+			g.addGlobal()
+		}
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
-		if config.Shader { // which cannot call
+		if config.Shader || config.HLSL { // a shader cannot call, and HLSL is inlined
 			break
 		}
 		helperSize := g.between(2, size/4)
@@ -104,6 +111,8 @@ func Generate(choices *Choices, config Config) Program {
 	entry := g.entry
 	if config.GPU != 0 {
 		entry = g.gpuEntry
+	} else if config.Compute {
+		entry = g.computeEntry
 	}
 	return Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, Terse: g.oneIn(2)}
 }

@@ -14,6 +14,7 @@ func TestProgramsAreValidInEveryForm(t *testing.T) {
 	}
 	for _, config := range []Config{
 		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpu, GPU: 8}, {Dialect: 22, Layout: gpu, GPU: 10, Shader: true},
+		{Dialect: 22, Compute: true}, {Dialect: 22, Compute: true, HLSL: true},
 	} {
 		for seed := range uint64(60) {
 			if err := verify.Module(Generate(FromSeed(seed), config).Module); err != nil {
@@ -27,5 +28,12 @@ func TestAFlatPointerIsNotApartFromItsAlloca(t *testing.T) {
 	private := ir.Alloca(ir.I64, ir.PointerType(nil, 5), 8)
 	if apart(private, ir.NewValue(ir.OpAddrSpaceCast, ir.Ptr, private)) {
 		t.Error("a memcpy between them could overlap")
+	}
+}
+
+// The name is as clang 22 writes it.
+func TestAResourceIsNamedAsTheFrontEndDoes(t *testing.T) {
+	if m := Generate(FromSeed(1), Config{Dialect: 22, Compute: true}).Module; m.Func("llvm.dx.resource.handlefrombinding.tdx.RawBuffer_i8_1_0t") == nil {
+		t.Error("the buffer for results has another name")
 	}
 }

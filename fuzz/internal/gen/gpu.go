@@ -35,6 +35,9 @@ func (g *generator) chooseDispatch() {
 }
 
 func (g *generator) gpuFeatures() []feature {
+	if g.config.Compute {
+		return computeFeatures()
+	}
 	if g.config.GPU == 0 {
 		return nil
 	}

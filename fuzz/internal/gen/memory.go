@@ -28,6 +28,7 @@ func (g *generator) addGlobal() {
 	if g.config.GPU != 0 { // work-items would race on a variable
 		r.readOnly, r.seen, space = true, r.seen && !g.config.Shader, oneOf(g.Choices, globalSpace, constantSpace)
 	}
+	r.seen = r.seen && !g.config.Compute // each thread has its own
 	r.pointer = ir.GlobalRef(g.newName("g"), g.module.PointerTo(t, space))
 	kind := ir.GlobalVariable
 	if r.readOnly {

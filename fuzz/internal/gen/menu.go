@@ -28,7 +28,11 @@ type feature struct {
 func (g *generator) chooseMenu() {
 	g.menu = []statement{(*builder).arithmetic}
 	sparseness := oneOf(g.Choices, 2, 2, 3, 5)
-	for _, f := range append(features(), g.gpuFeatures()...) {
+	all := features()
+	if g.config.HLSL {
+		all = hlslFeatures()
+	}
+	for _, f := range append(all, g.gpuFeatures()...) {
 		if g.oneIn(sparseness) {
 			for range f.weight * g.between(1, 2) {
 				g.menu = append(g.menu, f.generate)

@@ -211,6 +211,10 @@ func (b *builder) gather(mark int, types []*ir.Type) []*ir.Value {
 const outAlign, largestOut = 16, 8 << 10
 
 func (b *builder) observe(v *ir.Value) {
+	if b.compute != nil {
+		b.storeResult(v)
+		return
+	}
 	if width := v.Type().Scalar().Bits(); width%8 != 0 {
 		v = b.castTo(ir.OpZExt, v, v.Type().WithScalar(ir.IntType((width+7)&^7)))
 	}

@@ -31,10 +31,17 @@ func (g *generator) choosePalette() {
 	for range g.below(3) {
 		g.lanes = append(g.lanes, g.laneCount())
 	}
-	g.usesFloats = g.oneIn(3)
+	if g.usesFloats = g.oneIn(3); g.config.HLSL {
+		g.ints, g.lanes = []*ir.Type{ir.I32, pick(g.Choices, hlslInts)}, []int{0, 0, g.between(2, 4)}
+	}
 }
 
-func (g *generator) laneCount() int { return oneOf(g.Choices, 4, 2, 3, 8, 4, 2, g.between(1, 17)) }
+func (g *generator) laneCount() int {
+	if g.config.HLSL {
+		return g.between(2, 4)
+	}
+	return oneOf(g.Choices, 4, 2, 3, 8, 4, 2, g.between(1, 17))
+}
 
 func (g *generator) shaped(scalar *ir.Type) *ir.Type {
 	if n := pick(g.Choices, g.lanes); n > 0 {
