@@ -40,15 +40,15 @@ func (g *generator) chooseThreads() {
 }
 
 func computeFeatures() []feature {
-	return []feature{{(*builder).bufferLoad, 2}, {(*builder).elementAccess, 3}, {(*builder).hlslIntrinsic, 3}}
+	return []feature{{"buffer-load", (*builder).bufferLoad, 2}, {"element-access", (*builder).elementAccess, 3}, {"hlsl-intrinsic", (*builder).hlslIntrinsic, 3}}
 }
 
 // hlslFeatures are the statements that HLSL can say too.
 func hlslFeatures() []feature {
 	return []feature{
-		{(*builder).arithmetic, 8}, {(*builder).shift, 3}, {(*builder).division, 2}, {(*builder).comparison, 3},
-		{(*builder).selection, 3}, {(*builder).floatArithmetic, 3}, {(*builder).laneAccess, 2}, {(*builder).localArray, 3},
-		{(*builder).branch, 3}, {(*builder).multiway, 1}, {(*builder).loop, 3},
+		{"arithmetic", (*builder).arithmetic, 8}, {"shift", (*builder).shift, 3}, {"division", (*builder).division, 2}, {"comparison", (*builder).comparison, 3},
+		{"select", (*builder).selection, 3}, {"float-arithmetic", (*builder).floatArithmetic, 3}, {"lane-access", (*builder).laneAccess, 2}, {"local-array", (*builder).localArray, 3},
+		{"branch", (*builder).branch, 3}, {"switch", (*builder).multiway, 1}, {"loop", (*builder).loop, 3},
 	}
 }
 

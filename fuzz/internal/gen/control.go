@@ -222,7 +222,7 @@ func (g *generator) addHelper(size int) {
 	}
 	b.fn.SetCallAttrs(ir.CallAttrs{Func: attrs})
 	h.fn, h.work = b.fn, b.work
-	g.helpers, g.menu = append(g.helpers, h), append(g.menu, (*builder).call)
+	g.helpers, g.menu = append(g.helpers, h), append(g.menu, feature{"call", (*builder).call, 1})
 }
 
 func (b *builder) call() {

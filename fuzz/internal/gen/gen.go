@@ -26,6 +26,10 @@ type Config struct {
 	Compute, HLSL bool
 	Prefix        string // of every symbol's name
 	Size          int    // about how many instructions; zero to choose
+	// CrashOnly asks for a program that also uses what cannot be compared.
+	CrashOnly bool
+	// Avoid, if not nil, says which of the names in [Program.Features] to do without.
+	Avoid func(feature string) bool
 }
 
 // Program is a generated module.
@@ -39,18 +43,23 @@ type Program struct {
 	Items int
 	// Terse says to drop the attributes that describe the entry's buffers, once inputs are chosen.
 	Terse bool
+	// CrashOnly says that only the compiler's failures count, as the program has no one right result.
+	CrashOnly bool
+	// Features names, in order, what the program uses and could have done without.
+	Features []string
 }
 
 // generator holds what a whole program shares.
 type generator struct {
 	*Choices
-	config  Config
-	module  *ir.Module
-	layout  *ir.Layout
-	guarded map[*ir.Value]bool
+	config   Config
+	module   *ir.Module
+	layout   *ir.Layout
+	guarded  map[*ir.Value]bool
+	features map[string]bool
 	palette
-	menu      []statement // each as often as it is likely
-	flagOdds  int         // one in how many instructions get poison flags; zero for none
+	menu      []feature // each as often as it is likely
+	flagOdds  int       // one in how many instructions get poison flags; zero for none
 	globals   []region
 	helpers   []helper
 	nextIndex int
@@ -80,7 +89,7 @@ type builder struct {
 
 // Generate makes a program.
 func Generate(choices *Choices, config Config) Program {
-	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}}
+	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}, features: map[string]bool{}}
 	g.module.SetHeader(ir.Header{Triple: config.Triple, Layout: config.Layout, TypedPointers: config.Dialect.TypedPointers()})
 	g.layout = g.module.Layout()
 	size := g.between(8, oneOf(choices, 24, 60, 150))
@@ -96,12 +105,12 @@ func Generate(choices *Choices, config Config) Program {
 	g.chooseMenu()
 	g.flagOdds = oneOf(choices, 0, 1, 2, 4)
 	for range g.below(3) * g.below(2) {
-		if !config.HLSL {
+		if !config.HLSL && g.uses("global") {
 			g.addGlobal()
 		}
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
-		if config.Shader || config.HLSL { // a shader cannot call, and HLSL is inlined
+		if config.Shader || config.HLSL || !g.uses("call") { // a shader cannot call, and HLSL is inlined
 			break
 		}
 		helperSize := g.between(2, size/4)
@@ -114,7 +123,7 @@ func Generate(choices *Choices, config Config) Program {
 	} else if config.Compute {
 		entry = g.computeEntry
 	}
-	return Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, Terse: g.oneIn(2)}
+	return Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, Terse: g.oneIn(2), CrashOnly: config.CrashOnly, Features: g.usedFeatures()}
 }
 
 func (g *generator) newName(kind string) string {

@@ -42,8 +42,8 @@ func (g *generator) gpuFeatures() []feature {
 		return nil
 	}
 	return []feature{
-		{(*builder).formatLoad, 2}, {(*builder).unpackSome, 1}, {(*builder).localMemory, 1},
-		{(*builder).flatPointer, 1}, {(*builder).largeVector, 1}, {(*builder).pressure, 1},
+		{"format-load", (*builder).formatLoad, 2}, {"unpack", (*builder).unpackSome, 1}, {"local-memory", (*builder).localMemory, 1},
+		{"flat-pointer", (*builder).flatPointer, 1}, {"large-vector", (*builder).largeVector, 1}, {"pressure", (*builder).pressure, 1},
 	}
 }
 

@@ -19,13 +19,17 @@ type palette struct {
 func (g *generator) choosePalette() {
 	for range g.between(1, 3) {
 		width := oneOf(g.Choices, 32, 8, 16, 64, 32)
-		if g.oneIn(6) {
+		if g.oneIn(6) && g.uses("odd-int") {
 			width = oneOf(g.Choices, 1, 24, 128, 33, g.between(2, 64), g.between(2, 9), g.between(65, 160))
 		}
 		g.ints = append(g.ints, ir.IntType(width))
 	}
 	for range g.between(1, 2) {
-		g.floats = append(g.floats, oneOf(g.Choices, ir.Float, ir.Double, ir.Half))
+		t := oneOf(g.Choices, ir.Float, ir.Double, ir.Half)
+		if t == ir.Half && !g.uses("half") {
+			t = ir.Float
+		}
+		g.floats = append(g.floats, t)
 	}
 	g.lanes = []int{0, 0}
 	for range g.below(3) {
@@ -40,7 +44,10 @@ func (g *generator) laneCount() int {
 	if g.config.HLSL {
 		return g.between(2, 4)
 	}
-	return oneOf(g.Choices, 4, 2, 3, 8, 4, 2, g.between(1, 17))
+	if n := oneOf(g.Choices, 4, 2, 3, 8, 4, 2, g.between(1, 17)); n > 1 && n&(n-1) == 0 || g.uses("odd-lanes") {
+		return n
+	}
+	return 4
 }
 
 func (g *generator) shaped(scalar *ir.Type) *ir.Type {
