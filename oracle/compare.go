@@ -48,7 +48,7 @@ const longRuns = 32
 
 // try compares f with its twin on each input, and reports whether they differ.
 func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) bool {
-	if twin == nil || twin.IsDecl() || twin.ValueType().Erased().String() != t.f.ValueType().Erased().String() {
+	if twin == nil || twin.IsDecl() || !sameType(twin.ValueType().Erased(), t.f.ValueType().Erased()) {
 		k.verdict.Inputs++
 		k.skip("the output has no @" + t.f.Name() + " of the same type")
 		return false
@@ -76,9 +76,14 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 			k.report(c, t.f, input, interp.Compare(want, got), want, got)
 			return true
 		}
+		want.Release()
+		got.Release()
 	}
 	return false
 }
+
+// sameType takes the named structs of two modules for one if their names are.
+func sameType(a, b *ir.Type) bool { return a == b || a.String() == b.String() }
 
 func seedOf(input interp.Input) uint64 {
 	seed := input.World
@@ -92,6 +97,9 @@ func seedOf(input interp.Input) uint64 {
 
 // renameArgs follows a tool that changes or drops the names of parameters.
 func renameArgs(input interp.Input, f, twin *ir.Func) interp.Input {
+	if slices.EqualFunc(f.Params(), twin.Params(), func(a, b *ir.Value) bool { return a.Name() == b.Name() }) {
+		return input
+	}
 	args := make([]interp.Arg, len(f.Params()))
 	for i := range args {
 		args[i] = interp.Arg{Name: interp.ParamName(twin, i), Lanes: input.Lanes(interp.ParamName(f, i))}

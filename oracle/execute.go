@@ -57,7 +57,7 @@ func (c *Case) BrokenFlags(excused func(*ir.Value) bool) map[*ir.Value]ir.Flags 
 	}
 	p, f := interp.Load(c.Module, interp.Every), c.Module.Func(c.Entry)
 	for _, input := range c.inputs {
-		p.Run(f, input, interp.Options{Steps: c.stepLimit(f), Breach: breach})
+		p.Run(f, input, interp.Options{Steps: c.stepLimit(f), Breach: breach}).Release()
 	}
 	return broken
 }

@@ -167,7 +167,7 @@ func (t *translator) alloca(in instr) {
 		if len(in.v.Args()) > 0 {
 			count := m.certain(&regs[in.a], in.width, "the alloca's count")
 			var over uint64
-			if over, total = bits.Mul64(size, count.low); over != 0 || count.wide != nil {
+			if over, total = bits.Mul64(size, count.low); over != 0 || !count.isSmall() {
 				unsupported("more memory than the limit")
 			}
 		}
@@ -202,7 +202,7 @@ func (m *machine) markLifetime(in *instr, p *cell, starts bool) {
 	switch whole := o.kind == stackObject && p.bits == o.base; {
 	case o.freed || !whole && m.mode == One:
 	case !whole: // up to LLVM 21, this fills the object with poison
-		m.touch(in, &cell{bits: o.base, origin: p.origin}, o.size, 1, writes)
+		m.touch(in, new(address(o.base, p.origin)), o.size, 1, writes)
 		o.set(0, o.size, poisonCell)
 	case starts:
 		o.dormant, o.tags = false, nil

@@ -72,9 +72,37 @@ var exactly = map[ir.Op]func(z, x, y *big.Int) *big.Int{
 
 func shiftRight(z, x, y *big.Int) *big.Int { return z.Rsh(x, uint(y.Uint64())) }
 
-// wideArith works out the true result with the operands read as unsigned and as
-// signed. A flag holds if the wrapped result is still that number.
+// wideArith avoids big numbers where it can.
 func wideArith(op ir.Op, width int, x, y word) (word, ir.Flags) {
+	switch n := int(y.low); {
+	case op == ir.OpAnd:
+		return x.and(y), 0
+	case op == ir.OpOr:
+		return x.or(y), flagIf(!x.and(y).isZero(), ir.Disjoint)
+	case op == ir.OpXor:
+		return x.xor(y), 0
+	case op == ir.OpLShr || op == ir.OpAShr && !x.bit(width-1):
+		return x.shr(n), flagIf(x.trailingZeros(width) < n, ir.Exact)
+	case op == ir.OpAShr:
+		return x.shr(n).extend(width-n, width), flagIf(x.trailingZeros(width) < n, ir.Exact)
+	case op == ir.OpShl:
+		r := x.shl(n, width)
+		return r, flagIf(!r.shr(n).equal(x), ir.NUW) | flagIf(!r.shr(n).extend(width-n, width).equal(x), ir.NSW)
+	case op == ir.OpAdd && width <= 128:
+		low, carry := bits.Add64(x.low, y.low, 0)
+		r := word{low: low, high: x.high + y.high + carry}.and(ones(width))
+		return r, flagIf(r.less(x), ir.NUW) | flagIf(x.xor(r).and(y.xor(r)).bit(width-1), ir.NSW)
+	case op == ir.OpSub && width <= 128:
+		low, borrow := bits.Sub64(x.low, y.low, 0)
+		r := word{low: low, high: x.high - y.high - borrow}.and(ones(width))
+		return r, flagIf(x.less(y), ir.NUW) | flagIf(x.xor(y).and(x.xor(r)).bit(width-1), ir.NSW)
+	}
+	return exactArith(op, width, x, y)
+}
+
+// exactArith works out the true result with the operands read as unsigned and as
+// signed. A flag holds if the wrapped result is still that number.
+func exactArith(op ir.Op, width int, x, y word) (word, ir.Flags) {
 	ux, uy, sx, sy := x.big(), y.big(), x.signed(width), y.signed(width)
 	if op.IsShift() {
 		sy = uy
@@ -99,8 +127,8 @@ func wideArith(op ir.Op, width int, x, y word) (word, ir.Flags) {
 }
 
 func holds(pred ir.Pred, width int, x, y word) bool {
-	if pred.IsSigned() {
-		x, y = x.xor(signBit(width)), y.xor(signBit(width))
+	if pred.IsSigned() && x.bit(width-1) != y.bit(width-1) {
+		x, y = y, x // the negative one is the greater as unsigned
 	}
 	switch pred {
 	case ir.EQ:

@@ -14,11 +14,22 @@ func mergedAttrs(v *ir.Value, callee *ir.Func) ir.CallAttrs {
 		return site
 	}
 	own := callee.CallAttrs()
-	merged := ir.CallAttrs{Result: slices.Concat(site.Result, own.Result), Func: slices.Concat(site.Func, own.Func)}
-	for i := range max(len(site.Params), len(own.Params)) {
-		merged.Params = append(merged.Params, slices.Concat(site.Param(i), own.Param(i)))
+	merged := ir.CallAttrs{Result: joined(site.Result, own.Result), Func: joined(site.Func, own.Func)}
+	merged.Params = make([]ir.Attrs, max(len(site.Params), len(own.Params)))
+	for i := range merged.Params {
+		merged.Params[i] = joined(site.Param(i), own.Param(i))
 	}
 	return merged
+}
+
+func joined(a, b ir.Attrs) ir.Attrs {
+	switch {
+	case len(b) == 0 || slices.Equal(a, b):
+		return a
+	case len(a) == 0:
+		return b
+	}
+	return slices.Concat(a, b)
 }
 
 func (t *translator) call(v *ir.Value) {

@@ -5,6 +5,11 @@ type cell struct {
 	bits uint64
 	free uint64    // the bits that a choice decides
 	wide *wideBits // nil unless either has a bit above the 64th
+	taint
+}
+
+// taint is a struct of its own because Go keeps one of at most four fields in registers.
+type taint struct {
 	// origin is a pointer's provenance. On an integer it says that the value is
 	// that object's address plus a determined offset.
 	origin uint32
@@ -20,14 +25,16 @@ const (
 	undef        // the free bits may differ at each use
 )
 
-var poisonCell = cell{state: poison}
+var poisonCell = cell{taint: taint{state: poison}}
 
 func known(w word) cell {
-	if w.wide == nil {
+	if w.isSmall() {
 		return cell{bits: w.low}
 	}
 	return cell{bits: w.low, wide: &wideBits{bits: w}}
 }
+
+func address(bits uint64, origin uint32) cell { return cell{bits: bits, taint: taint{origin: origin}} }
 
 func truth(b bool) cell {
 	if b {
@@ -42,8 +49,8 @@ func partial(bits, free word, s state) cell {
 		return known(bits)
 	}
 	bits = bits.without(free)
-	c := cell{bits: bits.low, free: free.low, state: s & undef}
-	if bits.wide != nil || free.wide != nil {
+	c := cell{bits: bits.low, free: free.low, taint: taint{state: s & undef}}
+	if !bits.isSmall() || !free.isSmall() {
 		c.wide = &wideBits{bits, free}
 	}
 	return c
@@ -82,6 +89,10 @@ func (m *machine) number(c cell, width int) cell {
 	if c.origin == 0 {
 		return c
 	}
+	return m.forgetOrigin(c, width)
+}
+
+func (m *machine) forgetOrigin(c cell, width int) cell {
 	if o := m.object(c.origin); m.floats(o) {
 		return partial(c.value(), c.mask().or(ones(width).without(small(o.align-1))), c.state)
 	}
@@ -91,6 +102,13 @@ func (m *machine) number(c cell, width int) cell {
 
 // settle returns c as a number. In mode One it also chooses the free bits.
 func (m *machine) settle(c cell, width int) cell {
+	if c.plain() {
+		return c
+	}
+	return m.choose(c, width)
+}
+
+func (m *machine) choose(c cell, width int) cell {
 	if c = m.number(c, width); m.mode == Every || !c.isFree() {
 		return c
 	}

@@ -116,8 +116,10 @@ func (c comparison) twin(o *object) *object {
 
 func (c comparison) memory() *Difference {
 	for i, id := range c.want.buffers {
-		if d := c.object(c.want.object(id), c.got.object(c.got.buffers[i]), "&"+strconv.Itoa(i)); d != nil {
-			return d
+		if want, got := c.want.object(id), c.got.object(c.got.buffers[i]); !sameBytes(want, got) {
+			if d := c.object(want, got, "&"+strconv.Itoa(i)); d != nil {
+				return d
+			}
 		}
 	}
 	for id, s := range c.want.symbols {
@@ -131,6 +133,9 @@ func (c comparison) memory() *Difference {
 		}
 		c.want.materialise(o)
 		c.got.materialise(twin)
+		if sameBytes(o, twin) {
+			continue
+		}
 		if d := c.object(o, twin, string(ir.AppendName([]byte("@"), s.Name()))); d != nil {
 			return d
 		}
@@ -138,12 +143,16 @@ func (c comparison) memory() *Difference {
 	return nil
 }
 
+func sameBytes(want, got *object) bool {
+	return bytes.Equal(want.data, got.data) && bytes.Count(got.marks, []byte{0}) == len(got.marks)
+}
+
 func (c comparison) object(want, got *object, name string) *Difference {
-	if bytes.Equal(want.data, got.data) && bytes.Count(got.marks, []byte{0}) == len(got.marks) {
-		return nil
-	}
 	pointerSize := c.want.layout.StoreSize(ir.Ptr)
 	for at := range want.size {
+		if want.marks[at]|got.marks[at] == 0 && want.data[at] == got.data[at] {
+			continue
+		}
 		size := uint64(1)
 		if want.marks[at]&markAddress != 0 && at+pointerSize <= want.size && c.want.holdsAddress(&want.contents, at, pointerSize) {
 			size = pointerSize

@@ -34,6 +34,9 @@ func (p *Program) constant(c *ir.Value, dst []cell) {
 	case op == ir.OpDSOLocalEquivalent || op == ir.OpNoCFI:
 		p.constant(c.Arg(0), dst)
 	case op.IsInstruction():
+		if p.folder == nil {
+			p.folder = new(machine).start(p, Options{Steps: 1 << 62})
+		}
 		tr := p.newTranslator(nil)
 		at := tr.reserve(len(dst))
 		tr.operation(c, at)

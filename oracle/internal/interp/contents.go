@@ -1,6 +1,8 @@
 package interp
 
 import (
+	endian "encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -20,14 +22,19 @@ const (
 	placeShift  = 4
 )
 
-// reset makes size bytes of undef.
-func (c *contents) reset(size uint64) {
+// resize makes size bytes, whose data and marks are the caller's to set.
+func (c *contents) resize(size uint64, from *storage) {
 	all := c.data[:cap(c.data)]
 	if all == nil || uint64(len(all)) < 3*size {
-		all = make([]byte, 3*size)
+		all = from.newBytes(3 * size)
 	}
 	*c = contents{data: all[:size], free: all[size : 2*size], marks: all[2*size : 3*size]}
-	c.set(0, size, unknown(8, undef))
+}
+
+// reset makes size bytes of undef.
+func (c *contents) reset(size uint64, from *storage) {
+	c.resize(size, from)
+	c.set(0, size, cell{free: 0xff, taint: taint{state: undef}})
 }
 
 // set fills bytes with a cell of eight bits.
@@ -36,9 +43,51 @@ func (c *contents) set(at, n uint64, value cell) {
 	if value.free != 0 {
 		mark |= markFree
 	}
-	fill(c.data[at:at+n], byte(value.bits))
-	fill(c.free[at:at+n], byte(value.free))
-	fill(c.marks[at:at+n], mark)
+	fillBytes(c.data[at:at+n], byte(value.bits))
+	fillBytes(c.free[at:at+n], byte(value.free))
+	fillBytes(c.marks[at:at+n], mark)
+}
+
+func fillBytes(list []byte, value byte) {
+	done := min(len(list), 16)
+	for fill(list[:done], value); done < len(list); {
+		done += copy(list[done:], list[:done])
+	}
+}
+
+// loadBytes reads a little-endian number of up to eight bytes.
+func loadBytes(list []byte) (n uint64) {
+	switch len(list) {
+	case 8:
+		return endian.LittleEndian.Uint64(list)
+	case 4:
+		return uint64(endian.LittleEndian.Uint32(list))
+	}
+	for i, b := range list {
+		n |= uint64(b) << (8 * i)
+	}
+	return n
+}
+
+func storeBytes(list []byte, n uint64) {
+	switch len(list) {
+	case 8:
+		endian.LittleEndian.PutUint64(list, n)
+	case 4:
+		endian.LittleEndian.PutUint32(list, uint32(n))
+	default:
+		for i := range list {
+			list[i] = byte(n >> (8 * i))
+		}
+	}
+}
+
+// ordered swaps the n bytes of a number if the layout is big-endian.
+func (m *machine) ordered(value, n uint64) uint64 {
+	if m.layout.BigEndian() {
+		return bits.ReverseBytes64(value) >> (64 - 8*n)
+	}
+	return value
 }
 
 func (c *contents) needOrigins() {
@@ -61,7 +110,7 @@ func (c *contents) copyFrom(at uint64, src *contents, from, n uint64) {
 func (m *machine) byteAt(c *contents, at uint64) cell {
 	switch mark := c.marks[at]; {
 	case mark&markFree != 0:
-		return cell{bits: uint64(c.data[at]), free: uint64(c.free[at]), state: state(mark) & undef}
+		return cell{bits: uint64(c.data[at]), free: uint64(c.free[at]), taint: taint{state: state(mark) & undef}}
 	case state(mark)&poison != 0:
 		return poisonCell
 	case mark&markAddress != 0 && m.floats(m.object(c.origins[at])):
@@ -80,13 +129,7 @@ func (m *machine) order(i, n uint64) uint64 {
 
 // readScalar reads up to eight whole bytes.
 func (m *machine) readScalar(c *contents, at, n uint64, isPointer bool) cell {
-	var r cell
-	var marks byte
-	for i := range n {
-		j := at + m.order(i, n)
-		r.bits |= uint64(c.data[j]) << (8 * i)
-		marks |= c.marks[j]
-	}
+	r, marks := cell{bits: m.ordered(loadBytes(c.data[at:at+n]), n)}, loadBytes(c.marks[at:at+n])
 	if marks == 0 {
 		return r
 	}
@@ -128,10 +171,11 @@ func (m *machine) writeScalar(c *contents, at, n uint64, value *cell) {
 	if value.origin != 0 && value.free != 0 {
 		value = new(m.number(*value, int(8*n)))
 	}
-	for i := range n {
-		j := at + m.order(i, n)
-		c.data[j], c.marks[j] = byte(value.bits>>(8*i)), byte(value.state&poison)
-		if free := byte(value.free >> (8 * i)); free != 0 {
+	const everyByte = 0x0101010101010101
+	storeBytes(c.data[at:at+n], m.ordered(value.bits, n))
+	storeBytes(c.marks[at:at+n], uint64(value.state&poison)*everyByte)
+	for i := uint64(0); value.free != 0 && i < n; i++ {
+		if j, free := at+m.order(i, n), byte(value.free>>(8*i)); free != 0 {
 			c.free[j], c.marks[j] = free, markFree|byte(value.state)
 		}
 	}
@@ -142,6 +186,12 @@ func (m *machine) writeScalar(c *contents, at, n uint64, value *cell) {
 			c.marks[at+i], c.origins[at+i] = addressMark(i, n), value.origin
 		}
 	}
+}
+
+// scratchCells returns cells that are the caller's until it runs another instruction.
+func (m *machine) scratchCells(n uint64) []cell {
+	m.scratch = slices.Grow(m.scratch[:0], int(n))[:n]
+	return m.scratch
 }
 
 func isSimple(width int) bool { return width <= 64 && width%8 == 0 }
@@ -161,7 +211,7 @@ func (m *machine) read(o *object, at uint64, t *ir.Type, dst []cell) []cell {
 		}
 		return dst[len(lanes):]
 	}
-	bytes := make([]cell, m.layout.StoreSize(t))
+	bytes := m.scratchCells(m.layout.StoreSize(t))
 	for i := range bytes {
 		bytes[i] = m.byteAt(&o.contents, at+uint64(i))
 	}
@@ -203,7 +253,7 @@ func (m *machine) write(o *object, at uint64, t *ir.Type, src []cell) []cell {
 			}
 		}
 	}
-	bytes := make([]cell, m.layout.StoreSize(t))
+	bytes := m.scratchCells(m.layout.StoreSize(t))
 	m.regroup(bytes, 8, lanes, width)
 	for i := range bytes {
 		m.writeScalar(&o.contents, at+uint64(i), 1, &bytes[i])

@@ -75,7 +75,7 @@ func (p *Program) contractOf(attrs ir.CallAttrs, values []*ir.Value) *contract {
 	if !restricts && !c.noReturn && c.params == nil {
 		return nil
 	}
-	return &c
+	return new(c)
 }
 
 func (p *Program) termsOf(attrs ir.Attrs, t *ir.Type) (terms paramTerms) {
@@ -121,8 +121,11 @@ type view struct {
 	guard  *guard // nil once the call has returned
 	parent uint32
 	object *object
-	uses   map[uint64]access // by offset, for noalias; shifted left for other pointers
+	uses   map[uint64]uses // for noalias, by offset divided by 64
 }
+
+// uses has a bit for each of 64 bytes.
+type uses struct{ own, other, written uint64 }
 
 func (m *machine) enter(fn *function, terms *contract, regs []cell) *guard {
 	g := &guard{contract: terms, serial: m.serial}
@@ -227,17 +230,20 @@ func (m *machine) checkGuards(p *cell, o *object, at, size uint64, how access) {
 }
 
 func (v *view) use(at, size uint64, how access, through bool) {
-	const otherShift = 2
 	if v.uses == nil {
-		v.uses = map[uint64]access{}
+		v.uses = map[uint64]uses{}
 	}
-	if !through {
-		how <<= otherShift
-	}
-	for i := at; i < at+size; i++ {
-		v.uses[i] |= how
-		own, other := v.uses[i]&(reads|writes), v.uses[i]>>otherShift
-		if own != 0 && other != 0 && (own|other)&writes != 0 {
+	for end := at + size; at < end; at = at&^63 + 64 {
+		u, bytes := v.uses[at/64], lowBits(int(min(end-at, 64)))<<(at%64)
+		if through {
+			u.own |= bytes
+		} else {
+			u.other |= bytes
+		}
+		if how&writes != 0 {
+			u.written |= bytes
+		}
+		if v.uses[at/64] = u; u.own&u.other&u.written != 0 {
 			undefined("memory behind a noalias pointer is also reached through another")
 		}
 	}

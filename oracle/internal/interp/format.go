@@ -52,12 +52,21 @@ func (f *format) decode(bits uint64) float64 {
 
 // encode rounds to the nearest value, ties to even.
 func (f *format) encode(x float64) uint64 {
-	sign := math.Float64bits(x) >> 63 << uint(f.width-1)
 	switch {
 	case math.IsNaN(x):
 		return f.infinity() | f.quiet()
 	case f.width == 64:
 		return math.Float64bits(x)
+	case f.width == 32 && math.Abs(x) <= math.MaxFloat32:
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return f.round(x)
+}
+
+// round is encode for a narrow format that the hardware may lack.
+func (f *format) round(x float64) uint64 {
+	sign := math.Float64bits(x) >> 63 << uint(f.width-1)
+	switch {
 	case math.IsInf(x, 0):
 		return sign | f.infinity()
 	case x == 0:

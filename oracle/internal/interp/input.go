@@ -91,15 +91,19 @@ func LanesOf(c *ir.Value) (lanes []Lane) {
 		return []Lane{{Kind: Poison}}
 	}
 	bits := constantBits(c)
-	return []Lane{{Bits: bits.low, Wide: bits.wide}}
+	if bits.isSmall() {
+		return []Lane{{Bits: bits.low}}
+	}
+	return []Lane{{Bits: bits.low, Wide: bits.big()}}
 }
 
 func (m *machine) placeBuffers(input Input) {
 	m.worldSeed, m.items = input.World, input.Items
 	for i, buffer := range input.Buffers {
 		size := uint64(len(buffer.Data))
-		o := &object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1, readOnly: buffer.Constant}
-		o.reset(size)
+		o := m.newObject()
+		*o = object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1, readOnly: buffer.Constant}
+		o.resize(size, m.storage)
 		copy(o.data, buffer.Data)
 		clear(o.marks)
 		for _, at := range buffer.Poison {
@@ -110,10 +114,10 @@ func (m *machine) placeBuffers(input Input) {
 	}
 }
 
-func (m *machine) bind(f *ir.Func, input Input, regs []cell) {
-	var leaves []*ir.Type
+func (m *machine) bind(fn *function, input Input, regs []cell) {
+	f, leaves := fn.source, make([]*ir.Type, 0, 16)
 	for i, param := range f.Params() {
-		lanes, at := m.ItemLanes(f, i, input, m.item), m.function(f).slots[param.ID()]
+		lanes, at := m.ItemLanes(f, i, input, m.item), fn.slots[param.ID()]
 		leaves = appendLeaves(leaves[:0], param.Type())
 		for n, leaf := range leaves {
 			var lane Lane

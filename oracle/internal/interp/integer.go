@@ -2,8 +2,15 @@ package interp
 
 import "github.com/irsift/irsift/compiler/ir"
 
+// integerLanes is [lanewise] for the commonest operations, without the indirect call.
+func integerLanes(m *machine, in *instr, regs []cell) {
+	for i := range in.n {
+		regs[in.dst+i] = integerLane(m, in, &regs[in.a+i], &regs[in.b+i], nil)
+	}
+}
+
 func integerLane(m *machine, in *instr, x, y, _ *cell) cell {
-	if in.width > 64 || !x.plain() || !y.plain() || in.op.IsDivision() {
+	if in.width > 64 || !x.plain() || !y.plain() || in.op.IsDivision() && (y.bits == 0 || y.bits == lowBits(in.width)) {
 		return m.integer(in, *x, *y)
 	}
 	if in.op.IsShift() && y.bits >= uint64(in.width) {
@@ -102,7 +109,7 @@ func (m *machine) addressArithmetic(in *instr, x, y cell) (cell, bool) {
 	}
 	r, _ := narrowArith(in.op, in.width, x.bits, y.bits)
 	if y.plain() {
-		return cell{bits: r, origin: x.origin}, true
+		return address(r, x.origin), true
 	}
 	return cell{bits: r}, in.op == ir.OpSub && x.origin != 0 && y.origin != 0 && m.object(x.origin) == m.object(y.origin)
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -78,8 +79,41 @@ func TestNarrowAndWideArithmeticAgree(t *testing.T) {
 				continue
 			}
 			narrow, narrowBroken := narrowArith(op, width, x, y)
-			if wide, wideBroken := wideArith(op, width, small(x), small(y)); narrow != wide.low || narrowBroken != wideBroken {
+			if wide, wideBroken := exactArith(op, width, small(x), small(y)); narrow != wide.low || narrowBroken != wideBroken {
 				t.Fatalf("%s i%d %d, %d: %d with %b, against %d with %b", op, width, x, y, narrow, narrowBroken, wide.low, wideBroken)
+			}
+		}
+	})
+}
+
+func TestWideArithmeticIsExact(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(65, 200).Draw(t, "width")
+		draw := func(name string) word {
+			n := new(big.Int)
+			for range rapid.IntRange(1, 4).Draw(t, "digits") {
+				n.Lsh(n, 64).Add(n, big.NewInt(int64(edgy(64).Draw(t, name))))
+			}
+			want := new(big.Int).Mod(n, new(big.Int).Lsh(big.NewInt(1), uint(width)))
+			if got := wrap(n, width); got.big().Cmp(want) != 0 || got.length() != want.BitLen() {
+				t.Fatalf("%v as i%d is %v, not %v", n, width, got.big(), want)
+			}
+			return wrap(n, width)
+		}
+		for op := ir.OpAdd; op <= ir.OpXor; op++ {
+			x, y := draw("x"), draw("y")
+			if holds(ir.SLT, width, x, y) != (x.signed(width).Cmp(y.signed(width)) < 0) || x.less(y) != (x.big().Cmp(y.big()) < 0) {
+				t.Fatalf("i%d %v and %v are ordered wrongly", width, x.big(), y.big())
+			}
+			if op.IsShift() {
+				y = small(y.low % uint64(width))
+			}
+			if op.IsDivision() && y.isZero() {
+				continue
+			}
+			got, gotBroken := wideArith(op, width, x, y)
+			if want, wantBroken := exactArith(op, width, x, y); !got.equal(want) || gotBroken != wantBroken {
+				t.Fatalf("%s i%d %v, %v: %v with %b, not %v with %b", op, width, x.big(), y.big(), got.big(), gotBroken, want.big(), wantBroken)
 			}
 		}
 	})
@@ -88,7 +122,7 @@ func TestNarrowAndWideArithmeticAgree(t *testing.T) {
 func TestRoundingMatchesOtherImplementations(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := math.Ldexp(rapid.Float64Range(-2, 2).Draw(t, "fraction"), rapid.IntRange(-160, 130).Draw(t, "exponent"))
-		if got, want := formats[ir.Float].encode(x), math.Float32bits(float32(x)); got != uint64(want) {
+		if got, want := formats[ir.Float].round(x), math.Float32bits(float32(x)); got != uint64(want) {
 			t.Fatalf("%g as float is %#x, not %#x", x, got, want)
 		}
 	})

@@ -17,7 +17,7 @@ var integerRules = map[string]integerRule{
 	"sadd.sat": saturating(ir.OpAdd, ir.NSW), "ssub.sat": saturating(ir.OpSub, ir.NSW), "sshl.sat": saturating(ir.OpShl, ir.NSW),
 
 	"fshl": funnel(true), "fshr": funnel(false),
-	"bswap": reversal(8), "bitreverse": reversal(1),
+	"bswap": reversal(bits.ReverseBytes64), "bitreverse": reversal(bits.Reverse64),
 
 	"abs": func(in *instr, x, minIsPoison, _ word) cell {
 		negated, broken := arith(ir.OpSub, in.width, word{}, x)
@@ -44,6 +44,9 @@ func (rule integerRule) lane(name string) laneFunc {
 	flagged := name == "abs" || name == "ctlz" || name == "cttz"
 	shifts := name == "ushl.sat" || name == "sshl.sat"
 	return func(m *machine, in *instr, x, y, z *cell) cell {
+		if x.plain() && y.plain() && z.plain() && !shifts {
+			return rule(in, small(x.bits), small(y.bits), small(z.bits))
+		}
 		a, b, c := m.settle(*x, in.width), m.settle(*y, in.width), m.settle(*z, in.width)
 		s := a.state | b.state | c.state
 		switch {
@@ -106,11 +109,12 @@ func funnel(left bool) integerRule {
 	}
 }
 
-func reversal(unit int) integerRule {
+func reversal(reverse func(uint64) uint64) integerRule {
 	return func(in *instr, x, _, _ word) cell {
 		var r word
-		for at := 0; at < in.width; at += unit {
-			r = r.shl(unit, in.width).or(x.shr(at).and(ones(unit)))
+		for at := 0; at < in.width; at += 64 {
+			n := min(64, in.width-at)
+			r = r.shl(n, in.width).or(small(reverse(x.shr(at).low) >> (64 - n)))
 		}
 		return known(r)
 	}

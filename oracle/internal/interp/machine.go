@@ -12,6 +12,7 @@ import (
 type machine struct {
 	*Program
 	memory
+	*storage     // nil for the machine that folds constants
 	steps        int64
 	depth        int
 	frames       int // the cells of the active calls
@@ -29,10 +30,11 @@ type machine struct {
 	status       int
 }
 
-func (p *Program) newMachine(options Options) *machine {
-	m := &machine{Program: p, steps: options.Steps, onBreach: options.Breach, onMisaligned: options.Misaligned, path: options.path}
+// start readies a machine that is new or released.
+func (m *machine) start(p *Program, options Options) *machine {
+	m.Program, m.steps, m.onBreach, m.onMisaligned, m.path = p, options.Steps, options.Breach, options.Misaligned, options.path
 	m.choices.Seed(options.Seed, 0)
-	m.table, m.top = make([]origin, len(p.symbols), len(p.symbols)+8), p.end
+	m.table, m.top = slices.Grow(m.table, len(p.symbols))[:len(p.symbols)], p.end
 	if options.Trace {
 		m.trace = map[*ir.Value][]cell{}
 	}
@@ -100,6 +102,9 @@ func (m *machine) condition(c *cell) bool {
 
 // follow assigns the phis of an edge, all at once.
 func (m *machine) follow(e *edge, regs []cell) {
+	if len(e.moves) == 0 {
+		return
+	}
 	held := m.scratch[:0]
 	for _, mv := range e.moves {
 		held = append(held, regs[mv.from:mv.from+mv.n]...)

@@ -15,7 +15,7 @@ func (t *translator) movement(in instr, at []slot) {
 		width := v.Arg(1).Type().Bits()
 		t.emit(in, func(m *machine, in *instr, regs []cell) {
 			r := poisonCell
-			for n, lane := range m.lanesAt(regs[in.b], width, at[0].n) {
+			for n, lane := range m.lanesAt(make([]int32, 0, 4), regs[in.b], width, at[0].n) {
 				if n == 0 {
 					r = regs[in.a+lane]
 				}
@@ -27,7 +27,7 @@ func (t *translator) movement(in instr, at []slot) {
 		width := v.Arg(2).Type().Bits()
 		t.emit(in, func(m *machine, in *instr, regs []cell) {
 			copyCells(m, in, regs)
-			lanes := m.lanesAt(regs[in.c], width, in.n)
+			lanes := m.lanesAt(make([]int32, 0, 4), regs[in.c], width, in.n)
 			for _, lane := range lanes {
 				if regs[in.dst+lane] = regs[in.b]; len(lanes) > 1 {
 					regs[in.dst+lane] = m.either(regs[in.a+lane], regs[in.b], in.width)
@@ -50,7 +50,7 @@ func (t *translator) movement(in instr, at []slot) {
 }
 
 func (t *translator) widths(typ *ir.Type) []int {
-	leaves := appendLeaves(nil, typ)
+	leaves := appendLeaves(make([]*ir.Type, 0, 16), typ)
 	widths := make([]int, len(leaves))
 	for i, leaf := range leaves {
 		widths[i] = t.laneWidth(leaf)
@@ -100,14 +100,13 @@ func (t *translator) freeze(v *ir.Value) runFunc {
 	}
 }
 
-// lanesAt returns the lanes that an index may name, or none if it may be out
+// lanesAt appends the lanes that an index may name, or none if it may be out
 // of range.
-func (m *machine) lanesAt(index cell, width int, n int32) []int32 {
+func (m *machine) lanesAt(lanes []int32, index cell, width int, n int32) []int32 {
 	index = m.settle(index, width)
 	if index.isPoison() || index.state&undef != 0 || !index.most().less(small(uint64(n))) {
 		return nil
 	}
-	var lanes []int32
 	for lane := index.bits; lane <= index.bits|index.free; lane++ {
 		if lane&^index.free == index.bits {
 			lanes = append(lanes, int32(lane))

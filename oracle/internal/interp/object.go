@@ -70,7 +70,8 @@ func place(top *uint64, size, align uint64) uint64 {
 }
 
 func (p *Program) placeSymbols() {
-	p.symbols, p.origins, p.end = make([]symbol, 1), map[string]uint32{}, symbolsStart
+	n := len(p.module.Globals()) + len(p.module.Funcs())
+	p.symbols, p.origins, p.end = make([]symbol, 1, 1+n), make(map[string]uint32, n), symbolsStart
 	if p.layout.Bits(ir.Ptr) < 32 {
 		p.end = gap
 	}
@@ -123,19 +124,23 @@ func pointerTo(id uint32, base, size uint64, width int) cell {
 	if width < 64 && base+size > lowBits(width) {
 		unsupported("more memory than the pointers can address")
 	}
-	return cell{bits: base, origin: id}
+	return address(base, id)
 }
 
 func (m *machine) object(id uint32) *object {
-	o := m.table[id].object
-	if o == nil {
-		s := m.symbols[id]
-		o = &object{base: s.base, size: s.size, align: s.align, symbol: s.Symbol, readOnly: s.Kind() == ir.GlobalConstant}
-		if s.Kind() == ir.GlobalFunc {
-			o.kind = funcObject
-		}
-		m.table[id].object = o
+	if o := m.table[id].object; o != nil {
+		return o
 	}
+	return m.symbolObject(id)
+}
+
+func (m *machine) symbolObject(id uint32) *object {
+	s, o := &m.symbols[id], m.newObject()
+	*o = object{base: s.base, size: s.size, align: s.align, symbol: s.Symbol, readOnly: s.Kind() == ir.GlobalConstant}
+	if s.Kind() == ir.GlobalFunc {
+		o.kind = funcObject
+	}
+	m.table[id].object = o
 	return o
 }
 
@@ -150,7 +155,7 @@ func (m *machine) materialise(o *object) {
 	m.claim(o.size)
 	s := &m.symbols[m.origins[o.symbol.Name()]]
 	init := m.module.Global(s.Name()).Init()
-	o.reset(o.size)
+	o.reset(o.size, m.storage)
 	switch {
 	case init == nil:
 		name := fnv.New64a()
@@ -165,7 +170,7 @@ func (m *machine) materialise(o *object) {
 	default:
 		m.initialise(o, 0, init)
 		s.initial = new(contents)
-		s.initial.reset(o.size)
+		s.initial.resize(o.size, nil)
 		s.initial.copyFrom(0, &o.contents, 0, o.size)
 	}
 }
@@ -223,11 +228,11 @@ func (m *machine) allocate(kind objectKind, size, align uint64, pointerWidth int
 	id := m.newOrigin()
 	o := m.table[id].object
 	if o == nil {
-		o = new(object)
+		o = m.newObject()
 	}
 	m.serial++
 	*o = object{kind: kind, base: place(&m.top, size, align), size: size, align: align, serial: m.serial, contents: o.contents}
-	o.reset(size)
+	o.reset(size, m.storage)
 	m.table[id] = origin{object: o}
 	if kind == stackObject {
 		m.stack = append(m.stack, id)

@@ -99,7 +99,7 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 	case s&poison != 0 || m.breached(in, broken):
 		return poisonCell
 	case open:
-		p = m.number(cell{bits: p.bits, origin: p.origin}, in.width)
+		p = m.number(address(p.bits, p.origin), in.width)
 		return partial(small(p.bits), small((p.free|free|-free)&lowBits(in.width)), s)
 	case wavers: // one choice is made, but to use the pointer is undefined all the same
 		p.state |= undef

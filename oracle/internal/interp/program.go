@@ -65,14 +65,13 @@ type Program struct {
 	origins map[string]uint32
 	end     uint64 // of the symbols' addresses
 	cells   map[*ir.Type]int
-	folder  *machine // evaluates constant expressions
+	folder  *machine // evaluates constant expressions; nil until there is one
 }
 
 // Load prepares a valid module, which must not change afterwards.
 func Load(m *ir.Module, mode Mode) *Program {
 	p := &Program{module: m, layout: m.Layout(), mode: mode, funcs: map[*ir.Func]*function{}, cells: map[*ir.Type]int{}}
 	p.placeSymbols()
-	p.folder = p.newMachine(Options{Steps: 1 << 62})
 	return p
 }
 
@@ -144,7 +143,7 @@ func attempt(work func()) (stopped *stop) {
 // Run runs the module's constructors and then a function that it defines. In mode
 // Every it follows one path; see [Program.Cover].
 func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
-	m := p.newMachine(options)
+	m := spareMachines.Get().(*machine).start(p, options)
 	o := &Outcome{machine: m, resultType: f.Result()}
 	stopped := attempt(func() {
 		m.placeBuffers(input)
@@ -153,7 +152,7 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 		regs := fn.frame()
 		for m.item = range max(input.Items, 1) {
 			m.startThread()
-			m.bind(f, input, regs)
+			m.bind(fn, input, regs)
 			o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
 		}
 		fn.release(regs)

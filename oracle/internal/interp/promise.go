@@ -39,6 +39,9 @@ func (p *Program) promiseOf(attrs ir.Attrs, attached ir.Metas) *promise {
 		}
 	}
 	for _, m := range attached {
+		if m.Key() == "dbg" || m.Key() == "tbaa" {
+			continue // common, and no promise of this kind
+		}
 		var numbers []*big.Int
 		for _, field := range p.module.Node(m).Fields() {
 			if c := field.Const(); c != nil {
@@ -50,10 +53,13 @@ func (p *Program) promiseOf(attrs ir.Attrs, attached ir.Metas) *promise {
 	if !made {
 		return nil
 	}
-	return &promised
+	return new(promised)
 }
 
 func attributeNumbers(a ir.Attr) (numbers []*big.Int) {
+	if a.Value == "" {
+		return nil
+	}
 	if a.Name == "nofpclass" {
 		var classes uint64
 		for name := range strings.FieldsSeq(a.Value) {

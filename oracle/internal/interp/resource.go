@@ -119,7 +119,7 @@ func (m *machine) pointerInto(r resource, offset uint64) cell {
 	if offset > m.object(id).size {
 		return poisonCell
 	}
-	return cell{bits: m.object(id).base + offset, origin: id}
+	return address(m.object(id).base+offset, id)
 }
 
 // transfer loads or stores a value in a resource. Out of range, Direct3D gives zeros

@@ -12,7 +12,7 @@ type function struct {
 	source   *ir.Func
 	entry    *block
 	slots    []slot // by ID
-	template []cell // a frame with its constants
+	template []cell // the first frame, from which others get the constants
 	spare    [][]cell
 	contract *contract
 
@@ -73,8 +73,8 @@ func (fn *function) release(regs []cell) { fn.spare = append(fn.spare, regs) }
 type translator struct {
 	*Program
 	fn        *function
-	constants map[*ir.Value]slot
-	code      []instr
+	constants map[*ir.Value]slot // but for scalar numbers, which are quicker made than found
+	code      []instr            // of the whole function
 	cost      uint64
 	dormant   map[*ir.Value]bool // allocas that lifetime.start brings to life
 	extracted []uint8            // by ID, a bit for each member of a struct that is used
@@ -91,7 +91,8 @@ func (p *Program) function(f *ir.Func) *function {
 	t := p.newTranslator(f)
 	fn, attrs := t.fn, f.CallAttrs()
 	fn.slots = make([]slot, f.NumValues())
-	fn.template = make([]cell, 0, 2*f.NumValues())
+	cells, instrs := estimate(f)
+	fn.template, t.code = make([]cell, 0, cells), make([]instr, 0, instrs)
 	fn.contract = p.contractOf(attrs, f.Params())
 	fn.nullIsValid, fn.flushes = attrs.Func.Has("null_pointer_is_valid"), flushesDenormals(attrs.Func)
 	if p.mode == Every {
@@ -109,8 +110,31 @@ func (p *Program) function(f *ir.Func) *function {
 	t.phis(order, blocks)
 	fn.entry = &blocks[f.Entry().ID()]
 	fn.entry.params = f.Params()
+	fn.release(fn.template)
 	p.funcs[f] = fn
 	return fn
+}
+
+// estimate returns about how many cells and instructions a translation takes.
+func estimate(f *ir.Func) (cells, instrs int) {
+	lanes := func(v *ir.Value) int { return min(max(v.Type().Len(), 1), 16) }
+	for _, param := range f.Params() {
+		cells, instrs = cells+lanes(param), instrs+1
+	}
+	for v := range f.Instrs() {
+		if v.Op() == ir.OpDebug {
+			continue
+		}
+		if cells += lanes(v); !v.Op().IsTerminator() {
+			instrs++
+		}
+		for _, arg := range v.Args() {
+			if !arg.IsLocal() {
+				cells += lanes(arg)
+			}
+		}
+	}
+	return cells, instrs + instrs/8
 }
 
 func (t *translator) reserve(n int) slot {
@@ -129,6 +153,11 @@ func (t *translator) operand(v *ir.Value) slot {
 			*at = t.reserve(t.count(v.Type()))
 		}
 		return *at
+	}
+	if op := v.Op(); (op == ir.OpInt || op == ir.OpFloat) && v.Type().Bits() <= 64 {
+		at := t.reserve(1)
+		t.fn.template[at.first].bits = v.Uint()
+		return at
 	}
 	at, seen := t.constants[v]
 	if !seen {
@@ -189,7 +218,8 @@ func (t *translator) guarded(v *ir.Value, translate func()) {
 
 func (t *translator) block(source *ir.Block, blocks []block) {
 	b := &blocks[source.ID()]
-	t.code, t.cost = make([]instr, 0, len(source.Instrs())), 0
+	first := len(t.code)
+	t.cost = 0
 	if f := t.fn.source; source == f.Entry() {
 		for i, param := range f.Params() {
 			t.promise(param, t.operand(param), t.promiseOf(f.CallAttrs().Param(i), nil))
@@ -205,13 +235,15 @@ func (t *translator) block(source *ir.Block, blocks []block) {
 			}
 		})
 	}
-	for _, succ := range source.Succs() {
-		b.edges = append(b.edges, edge{to: &blocks[succ.ID()]})
+	b.edges = make([]edge, len(source.Succs()))
+	for i, succ := range source.Succs() {
+		b.edges[i].to = &blocks[succ.ID()]
 	}
 	if source.Terminator().Op() == ir.OpInvoke {
 		b.edges = b.edges[:1] // nothing here can throw
 	}
-	b.source, b.code, b.cost = source, t.code, t.cost+uint64(len(t.code)+1+len(b.cases)/8)
+	b.source, b.code = source, slices.Clip(t.code[first:])
+	b.cost = t.cost + uint64(len(b.code)+1+len(b.cases)/8)
 }
 
 func (t *translator) terminator(v *ir.Value, b *block) {
@@ -274,14 +306,14 @@ func (t *translator) instruction(v *ir.Value) {
 
 // operation translates an instruction or a constant expression.
 func (t *translator) operation(v *ir.Value, dst slot) {
-	at := make([]slot, 0, 4)
-	for _, arg := range v.Args() {
-		at = append(at, t.operand(arg))
+	at := make([]slot, len(v.Args()))
+	for i, arg := range v.Args() {
+		at[i] = t.operand(arg)
 	}
 	in := t.start(v, dst, v.Args(), at)
 	switch op := v.Op(); {
 	case op.Class() == ir.ClassIntBinary:
-		t.emitLanes(in, integerLane)
+		t.emit(in, integerLanes)
 	case op.Class() == ir.ClassFloatBinary || op == ir.OpFNeg:
 		t.floatOperation(in, op.String(), v.Type())
 	case op.Class() == ir.ClassCast:

@@ -1,0 +1,45 @@
+package interp
+
+import "sync"
+
+// storage is what a short run allocates from. A campaign makes some forty runs of
+// each program, which would otherwise spend most of their time in the allocator.
+// A run that needs more takes the rest from the heap.
+type storage struct {
+	objects          [32]object
+	bytes            [24 << 10]byte
+	nObjects, nBytes int
+}
+
+var spareMachines = sync.Pool{New: func() any { return &machine{storage: new(storage)} }}
+
+func (s *storage) newObject() *object {
+	if s == nil || s.nObjects == len(s.objects) {
+		return new(object)
+	}
+	s.nObjects++
+	return &s.objects[s.nObjects-1]
+}
+
+// newBytes returns n bytes that need not be zero.
+func (s *storage) newBytes(n uint64) []byte {
+	if s == nil || n > uint64(len(s.bytes)-s.nBytes) {
+		return make([]byte, n)
+	}
+	s.nBytes += int(n)
+	return s.bytes[s.nBytes-int(n) : s.nBytes : s.nBytes]
+}
+
+// Release lets later runs have the outcome's memory. It may not be used afterwards.
+func (o *Outcome) Release() {
+	m := o.machine
+	clear(m.objects[:m.nObjects])
+	clear(m.table)
+	m.nObjects, m.nBytes = 0, 0
+	*m = machine{
+		storage: m.storage, scratch: m.scratch, guards: m.guards[:0],
+		memory: memory{table: m.table[:0], unused: m.unused[:0], stack: m.stack[:0], buffers: m.buffers[:0]},
+	}
+	o.machine = nil
+	spareMachines.Put(m)
+}
