@@ -150,7 +150,7 @@ func (c *Compiler) start(m *ir.Module) (u *unit, entries []*ir.Func) {
 	u = &unit{lower: &lower.Context{Module: m, Faults: c.faults}, code: map[*ir.Func]*amdgpu.Func{}}
 	if b := c.backend; b != nil {
 		header := m.Header()
-		header.Layout, header.TypedPointers, u.lower.Target = b.layout, false, b.target
+		header.Layout, header.TypedPointers, u.lower.Target = b.layout(m), false, b.target
 		m.SetHeader(header)
 		if entries = slices.DeleteFunc(slices.Clone(m.Funcs()), func(f *ir.Func) bool { return f.IsDecl() || !b.isEntry(f) }); len(entries) == 0 {
 			lower.Refuse("a module with no ", b.entries)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irsift/irsift/compiler/internal/amdgpu"
+	"github.com/irsift/irsift/compiler/internal/dxil"
 	"github.com/irsift/irsift/compiler/internal/lower"
 	"github.com/irsift/irsift/compiler/internal/opt"
 	"github.com/irsift/irsift/compiler/ir"
@@ -11,9 +12,10 @@ import (
 
 // unit is the state of one compilation.
 type unit struct {
-	opt   *opt.Context
-	lower *lower.Context
-	code  map[*ir.Func]*amdgpu.Func
+	opt    *opt.Context
+	lower  *lower.Context
+	code   map[*ir.Func]*amdgpu.Func
+	shader *dxil.Shader
 }
 
 // stage is a row of a pipeline. It reports whether it changed the function's IR,
@@ -55,7 +57,7 @@ func DefaultPasses() []string {
 
 // backend turns the entry points of a module into a GPU's code.
 type backend struct {
-	layout  *ir.Layout
+	layout  func(*ir.Module) *ir.Layout
 	entries string // what they are called
 	isEntry func(*ir.Func) bool
 	target  lower.Target
@@ -66,7 +68,7 @@ type backend struct {
 
 // backends holds each under the name that [Options] takes.
 var backends = func() map[string]*backend {
-	all := map[string]*backend{"amdgpu": amdgpuBackend(amdgpu.GPUs[0])}
+	all := map[string]*backend{"amdgpu": amdgpuBackend(amdgpu.GPUs[0]), "dxil": dxilBackend()}
 	for _, gpu := range amdgpu.GPUs {
 		all["amdgpu:"+gpu.Name] = amdgpuBackend(gpu)
 	}
@@ -104,7 +106,8 @@ func amdgpuBackend(gpu amdgpu.GPU) *backend {
 		stages = slices.DeleteFunc(stages, func(s stage) bool { return s.name == "pair" })
 	}
 	return &backend{
-		layout: amdgpu.Layout, entries: "kernel or shader", isEntry: amdgpu.IsEntry, target: gpu.Target(), stages: stages,
+		layout:  func(*ir.Module) *ir.Layout { return amdgpu.Layout },
+		entries: "kernel or shader", isEntry: amdgpu.IsEntry, target: gpu.Target(), stages: stages,
 		finish: func(u *unit, entries []*ir.Func) Output {
 			code, suspects := make([]*amdgpu.Func, len(entries)), map[string]string{}
 			for i, f := range entries {
@@ -112,5 +115,38 @@ func amdgpuBackend(gpu amdgpu.GPU) *backend {
 			}
 			return Output{Assembly: amdgpu.Print(code), suspects: suspects}
 		},
+	}
+}
+
+func dxilBackend() *backend {
+	own := func(name string, pass func(*dxil.Shader, *ir.Func) bool) stage {
+		return stage{name: name, run: func(u *unit, f *ir.Func) bool {
+			if u.shader == nil {
+				u.shader = dxil.NewShader(u.lower, f)
+			}
+			return pass(u.shader, f)
+		}}
+	}
+	return &backend{
+		layout: dxil.Layout, entries: `function with "hlsl.shader"="compute"`, isEntry: dxil.IsEntry, target: dxil.Target,
+		stages: []stage{
+			optimising("calls", opt.InlineAll),
+			lowering("prepare", lower.Prepare),
+			own("builtins", dxil.Builtins),
+			own("align", dxil.Align),
+			lowering("memory", lower.Memory),
+			own("resources", dxil.Resources),
+			lowering("scalarise", lower.Scalarise),
+			lowering("addresses", lower.Addresses),
+			own("flatten", dxil.Flatten),
+			own("intrinsics", dxil.Intrinsics),
+			lowering("integers", lower.Integers),
+			own("legalise", dxil.Legalise),
+			optimising("sweep", opt.DCE),
+			own("operations", dxil.Operations),
+			own("pointers", dxil.Pointers),
+			own("metadata", dxil.Metadata),
+		},
+		finish: func(u *unit, entries []*ir.Func) Output { return Output{Module: u.shader.Finish(entries[0])} },
 	}
 }

@@ -46,7 +46,7 @@ func campaignOf(ctx context.Context, t *testing.T, options Options) Summary {
 }
 
 func TestHealthyCompilerGivesNoFinding(t *testing.T) {
-	for spec, cases := range map[string]int{"opt": 2000, "amdgpu": 500, "amdgpu:gfx803": 200, "amdgpu:gfx810:none": 200} {
+	for spec, cases := range map[string]int{"opt": 2000, "amdgpu": 500, "amdgpu:gfx803": 200, "amdgpu:gfx810:none": 200, "dxil": 300, "dxil:none": 200} {
 		s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{targetOf(t, "embedded:"+spec)}, Cases: cases, Seed: 1})
 		if s.Cases != cases || s.Conclusive < cases*98/100 || len(s.Findings) > 0 {
 			t.Errorf("%s: %+v", spec, s)

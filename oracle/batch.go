@@ -8,7 +8,7 @@ import (
 )
 
 // Batches reports whether [Target.JudgeAll] is faster than judging one by one.
-func (t *Target) Batches() bool { return t.embedded == nil }
+func (t *Target) Batches() bool { return t.embedded == nil && !t.profile.Compute }
 
 // JudgeAll gives the verdict on each case, from as few runs of the tool as it
 // can. The cases have one profile, an entry each, and no numbered metadata; they

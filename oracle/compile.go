@@ -18,7 +18,7 @@ type output struct {
 	suspect  func(function string) string // of an embedded backend
 }
 
-// compile returns the zero output unless its verdict is a Pass.
+// compile returns the zero output unless its verdict is a Pass, or the output is invalid DXIL.
 func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 	if t.embedded != nil {
 		return t.compileEmbedded(m)
@@ -31,6 +31,8 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 	switch {
 	case v.Kind != Pass:
 		return output{}, v
+	case t.profile.Compute:
+		return t.readDXIL(exit.Stdout)
 	case t.tool == "llc":
 		return output{assembly: string(exit.Stdout)}, v
 	}
@@ -87,8 +89,13 @@ func (t *Target) validated(ctx context.Context, m *ir.Module) (output, Verdict) 
 // that is nil, the verdict stands for all its cases.
 func (t *Target) build(ctx context.Context, m *ir.Module) (func(*Case) Verdict, Verdict) {
 	switch o, v := t.compile(ctx, m); {
+	case v.Kind != Pass:
+		return nil, v
 	case o.module != nil:
 		compiled := interp.Load(o.module, interp.One)
+		if t.profile.Compute {
+			return func(c *Case) Verdict { return compareThreads(ctx, t.tool, c, compiled) }, v
+		}
 		return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }, v
 	case o.assembly != "":
 		assembly := gcn.Parse(o.assembly, t.gpu.arch)

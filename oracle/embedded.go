@@ -10,6 +10,8 @@ import (
 
 	"github.com/irsift/irsift/compiler"
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/dxil"
 	"github.com/irsift/irsift/oracle/internal/gcn"
 )
 
@@ -43,6 +45,7 @@ func (t *Target) configureEmbedded() (err error) {
 		arch, _ := gcn.Lookup(cmp.Or(cpu, "gfx900"), "")
 		t.gpu = &gpu{arch: arch, tool: embeddedTool, kernels: true, shaders: true}
 	}
+	t.profile.Compute = options.Backend == "dxil"
 	t.embedded, err = compiler.New(options)
 	return err
 }
@@ -84,6 +87,8 @@ func (t *Target) compileEmbedded(m *ir.Module) (output, Verdict) {
 	case failed:
 		key := cmp.Or(failure.Rule, digits.ReplaceAllString(failure.Message, "N"))
 		return output{}, finding(failureKinds[failure.Kind], t.tool, failure.Pass, failure.Message, key)
+	case compiled.Module != nil && compiled.Module.Header().Triple == dxil.Triple && t.profile.Compute:
+		return t.readDXIL(text.Append(nil, compiled.Module))
 	}
 	return output{module: compiled.Module, assembly: compiled.Assembly, suspect: compiled.Suspect}, Verdict{Kind: Pass}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/gcn"
-	"github.com/irsift/irsift/oracle/internal/inputs"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
@@ -24,8 +23,7 @@ type gpu struct {
 	kernels, shaders bool
 }
 
-// gpuOf returns nil unless llc's options name a GPU and an ABI that the emulator knows.
-func gpuOf(args []string) *gpu {
+func llcOptions(args []string) map[string]string {
 	options := map[string]string{}
 	for i, arg := range args {
 		name, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
@@ -34,10 +32,19 @@ func gpuOf(args []string) *gpu {
 		}
 		options[name] = value
 	}
+	return options
+}
+
+func stopsEarly(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "-stop-") || strings.Contains(arg, "-run-pass") })
+}
+
+// gpuOf returns nil unless llc's options name a GPU and an ABI that the emulator knows.
+func gpuOf(args []string) *gpu {
+	options := llcOptions(args)
 	triple := append(strings.Split(options["mtriple"], "-"), "", "")
 	arch, known := gcn.Lookup(options["mcpu"], options["mattr"])
-	stops := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "-stop-") || strings.Contains(arg, "-run-pass") })
-	if !known || stops || triple[0] != "amdgcn" || !slices.Contains([]string{"", "unknown", "amdhsa"}, triple[2]) {
+	if !known || stopsEarly(args) || triple[0] != "amdgcn" || !slices.Contains([]string{"", "unknown", "amdhsa"}, triple[2]) {
 		return nil
 	}
 	return &gpu{arch: arch, tool: "llc", kernels: triple[2] == "amdhsa", shaders: triple[2] != "amdhsa"}
@@ -91,24 +98,13 @@ var chosenItems = []int{66, 1, 7, 1, 66, 1, 34, 1}
 // dispatches returns the case's own inputs, or else chosen ones for each kernel and shader.
 func (g *gpu) dispatches(c *Case, p *interp.Program) (list []trial) {
 	for _, f := range c.Module.Funcs() {
-		if !g.starts(f) || c.Entry != "" && c.Entry != f.Name() {
-			continue
+		if g.starts(f) && (c.Entry == "" || c.Entry == f.Name()) {
+			list = append(list, trial{f, slices.Values(c.dispatchesOf(p, f, chosenItems))})
 		}
-		chosen := slices.DeleteFunc(slices.Clone(c.inputs), func(input interp.Input) bool { return input.Items == 0 })
-		if len(chosen) == 0 {
-			if chooser, ok := inputs.New(p, f, nil, inputs.Tame, c.Seed); ok {
-				for _, items := range chosenItems {
-					chosen = append(chosen, chooser.Dispatch(f, items))
-				}
-			}
-		}
-		list = append(list, trial{f, slices.Values(chosen)})
 	}
 	return list
 }
 
-// judge passes a module that brings no inputs and cannot be run on chosen ones: it
-// has compiled, and that is all that can be asked.
 func (g *gpu) judge(c *Case, assembly *gcn.Module) Verdict {
 	if v := g.validate(c.Module, assembly); v.IsFinding() || !slices.ContainsFunc(c.Module.Funcs(), g.starts) {
 		return v
@@ -125,10 +121,7 @@ func (g *gpu) judge(c *Case, assembly *gcn.Module) Verdict {
 			}
 		}
 	}
-	if v := k.conclude(); v.Kind == Pass || c.HasInputs() {
-		return v
-	}
-	return Verdict{Kind: Pass, Title: oneLine("it compiles, and was not run: " + k.verdict.Title)}
+	return k.concludeCompiled(c)
 }
 
 // try reports whether the assembly goes wrong on an input.

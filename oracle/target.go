@@ -35,7 +35,7 @@ type record struct{ toolTime, judged, failed atomic.Int64 }
 // compiler, or a mix of pipelines if tools were chosen.
 func DefaultTargets(tools Tools) []string {
 	if tools == "" {
-		return []string{embeddedOpt, embeddedTool + ":amdgpu"}
+		return []string{embeddedOpt, embeddedTool + ":amdgpu", embeddedTool + ":dxil"}
 	}
 	return []string{"opt -O2", "opt -O3", "opt -O1", "opt -passes=instcombine", "opt -passes=sroa,gvn,dse,simplifycfg", "llc -O2"}
 }
@@ -95,6 +95,9 @@ func (t *Target) setArgs(args []string) {
 	t.spec, t.command.Args = JoinCommand(t.args), slices.Clone(t.args)
 	if t.tool == "llc" {
 		t.gpu = gpuOf(t.args)
+		if triple := llcOptions(t.args)["mtriple"]; isComputeTriple(triple) && !stopsEarly(t.args) {
+			t.profile.Compute, t.profile.HLSL, t.profile.Triple = true, true, triple
+		}
 		if !slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "verify-machineinstrs") }) {
 			t.command.Args = append(t.command.Args, "-verify-machineinstrs")
 		}
@@ -139,7 +142,7 @@ func (t *Target) Faults() []string {
 }
 
 // Compares reports whether the target's output is executed, or only its failures count.
-func (t *Target) Compares() bool { return t.tool != "llc" || t.gpu != nil }
+func (t *Target) Compares() bool { return t.tool != "llc" || t.gpu != nil || t.profile.Compute }
 
 // ToolTime returns the CPU time that the target's processes have used.
 func (t *Target) ToolTime() time.Duration { return time.Duration(t.record.toolTime.Load()) }

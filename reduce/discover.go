@@ -46,7 +46,7 @@ func (j *job) leads() (leads []lead, err error) {
 
 func (j *job) guesses() (leads []lead) {
 	const origin = "trying the usual commands"
-	leads = []lead{{origin: origin, target: "embedded:opt"}, {origin: origin, target: "embedded:amdgpu"}}
+	leads = []lead{{origin: origin, target: "embedded:opt"}, {origin: origin, target: "embedded:amdgpu"}, {origin: origin, target: "embedded:dxil"}}
 	for _, guess := range [][]string{{"opt", "-O2"}, {"llc", "-O2"}, {"opt", "-O3"}, {"llc", "-O0"}} {
 		// The one on the PATH may be the user's own build, or far older than the file.
 		installed := j.Tools.FindAll(guess[0])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"math/big"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -36,41 +35,9 @@ func appendVariable(out []byte, g *ir.Global) []byte {
 		return fmt.Appendf(out, "\t.zero %d\n", size)
 	}
 	image := make([]byte, alignUp(size, 4))
-	putConstant(image, g.Init())
+	lower.PutConstant(Layout, image, g.Init())
 	for dword := range slices.Chunk(image, 4) {
 		out = fmt.Appendf(out, "\t.long %#x\n", binary.LittleEndian.Uint32(dword))
 	}
 	return out
-}
-
-// putConstant writes a constant's bytes over zeros, which serve for undef and poison too.
-func putConstant(image []byte, c *ir.Value) {
-	switch t := c.Type(); {
-	case c.IsZero() || c.IsUndefOrPoison():
-	case t.IsAggregate():
-		for i := range t.Len() {
-			putConstant(image[Layout.Offset(t, i):], c.Member(i))
-		}
-	case !t.IsVector() && t.Bits() > 0 && t.Bits() <= 64 && !c.Op().IsInstruction():
-		copy(image, binary.LittleEndian.AppendUint64(nil, c.Uint())[:Layout.StoreSize(t)])
-	default:
-		bytes := patternOf(c).Bytes()
-		slices.Reverse(bytes)
-		copy(image, bytes)
-	}
-}
-
-func patternOf(c *ir.Value) *big.Int {
-	switch t := c.Type(); {
-	case c.Op() == ir.OpInt || c.Op() == ir.OpFloat || c.IsZero() || c.IsUndefOrPoison():
-		return c.Big()
-	case t.IsVector() && c.Member(0) != nil:
-		n := new(big.Int)
-		for i := t.Len() - 1; i >= 0; i-- {
-			n.Or(n.Lsh(n, uint(Layout.Bits(t.Elem()))), patternOf(c.Member(i)))
-		}
-		return n
-	}
-	lower.Refuse("an address or an expression inside a constant")
-	return nil
 }

@@ -98,7 +98,7 @@ func (s *selector) of(v *ir.Value) (dwords value) {
 		return dwords
 	}
 	image := make([]byte, 4*sizeOf(v.Type()))
-	putConstant(image, v)
+	lower.PutConstant(Layout, image, v)
 	for bytes := range slices.Chunk(image, 4) {
 		dwords = append(dwords, number(binary.LittleEndian.Uint32(bytes)))
 	}

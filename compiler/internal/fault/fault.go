@@ -35,6 +35,17 @@ const (
 	SpillOneTemporary
 	ScratchOffsetSGPR5
 	WaitForgotten
+
+	MemberOffset
+	LowWordSigned
+	PartialStoreMask
+	RoundLosesZeroSign
+	DXILMemGEP
+	NegateBySubtraction
+	FreezeKept
+	FirstBitOfZero
+	StoreMaskOfThree
+	DoubleConversionFlag
 )
 
 // Set has a bit for each fault that is on.
@@ -77,4 +88,15 @@ var Table = [...]Row{
 	SpillOneTemporary:   {"spill-one-temporary", "allocate", "two spilled VGPRs of one instruction are reloaded into one register"},
 	ScratchOffsetSGPR5:  {"scratch-offset-sgpr5", "frame", "gfx9 hull and geometry shaders take the scratch wave offset from the first free SGPR, not from s5"},
 	WaitForgotten:       {"wait-forgotten", "waitcnt", "the loads that are under way are forgotten at a branch"},
+
+	MemberOffset:         {"member-offset", "resources", "a pointer into a structured buffer's element keeps only the constant offset of its last GEP"},
+	LowWordSigned:        {"low-word-signed", "flatten", "a 64-bit load from an array of words sign-extends the low one"},
+	PartialStoreMask:     {"partial-store-mask", "flatten", "a 16-bit store into an array of words clears only one byte first"},
+	RoundLosesZeroSign:   {"round-zero-sign", "intrinsics", "a double that is rounded to zero loses its sign"},
+	DXILMemGEP:           {"dxil-mem-gep", "legalise", "memset and memcpy legalisation index an array with its element type; the DXIL is invalid"},
+	NegateBySubtraction:  {"fneg-as-fsub", "legalise", "fneg becomes a subtraction from positive zero"},
+	FreezeKept:           {"freeze-kept", "legalise", "a freeze of a float is left in; the DXIL is invalid"},
+	FirstBitOfZero:       {"firstbit-of-zero", "operations", "ctlz and cttz of zero give FirstbitHi's and FirstbitLo's -1"},
+	StoreMaskOfThree:     {"store-mask-of-three", "operations", "a store of three components gets the mask for four; the DXIL is invalid"},
+	DoubleConversionFlag: {"double-conversion-flag", "metadata", "conversions between doubles and integers set no shader flag; the DXIL is invalid"},
 }

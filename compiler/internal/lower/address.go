@@ -33,11 +33,18 @@ func (b *Builder) byteGEP(v *ir.Value) *ir.Value {
 		}
 		return nil
 	}
+	// The constant part goes last, where an instruction's offset field can take it.
+	variable, fixed := b.Offsets(v)
+	return b.Advance(b.Advance(base, variable), fixed)
+}
+
+// Offsets returns the bytes that a GEP of scalars adds, in two parts.
+func (b *Builder) Offsets(v *ir.Value) (variable, fixed *ir.Value) {
+	t, index := v.ElemType(), b.IndexType(v)
 	if t.HoldsScalable() {
 		Refuse("the type ", t.String())
 	}
-	// The constant part goes last, where an instruction's offset field can take it.
-	variable, fixed := ir.Zero(index), ir.Zero(index)
+	variable, fixed = ir.Zero(index), ir.Zero(index)
 	for i, n := range v.Args()[1:] {
 		var step *ir.Value
 		if i > 0 && t.Kind() == ir.KindStruct {
@@ -54,7 +61,7 @@ func (b *Builder) byteGEP(v *ir.Value) *ir.Value {
 			variable = b.Op(ir.OpAdd, variable, step)
 		}
 	}
-	return b.Advance(b.Advance(base, variable), fixed)
+	return variable, fixed
 }
 
 func (b *Builder) times(x *ir.Value, n uint64) *ir.Value {

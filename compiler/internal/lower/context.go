@@ -18,6 +18,11 @@ type Target struct {
 	// Packs, if not nil, reports whether an operation on a vector can be done on
 	// two lanes at once.
 	Packs func(v *ir.Value) bool
+	// Lanewise, if not nil, reports whether an intrinsic of the target's own works
+	// lane by lane, and is overloaded on its first operand.
+	Lanewise func(name string) bool
+	// Keeps, if not nil, reports whether the backend expands a memset or a copy itself.
+	Keeps func(call *ir.Value) bool
 	// SelectedLanes is the longest vector whose dynamic index becomes a chain of
 	// selects. A longer one goes through the stack.
 	SelectedLanes int

@@ -13,24 +13,34 @@ type expansion func(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value
 
 // Expand replaces each scalar operation that the target lacks. What has no
 // expansion stays, for the backend to refuse.
-func Expand(c *Context, f *ir.Func) bool {
-	return c.Rewrite(f, func(b *Builder, v *ir.Value) *ir.Value {
-		if onBooleans(v) {
-			return b.widenBooleans(v)
-		}
-		name, args := v.Op().String(), v.Args()
-		if v.Op() == ir.OpCall {
-			name, args = "llvm."+v.Intrinsic(), v.CallArgs()
-		}
-		expand := intExpansions[name]
-		if expand == nil {
-			expand = floatExpansions[name]
-		}
-		if expand == nil || v.Type().IsVector() || b.Native(v) {
-			return nil
-		}
+func Expand(c *Context, f *ir.Func) bool { return c.Rewrite(f, Lacking) }
+
+// Lacking is the rule of [Expand].
+func Lacking(b *Builder, v *ir.Value) *ir.Value {
+	if onBooleans(v) {
+		return b.widenBooleans(v)
+	}
+	if expand, args := expansionOf(v); expand != nil && !v.Type().IsVector() && !b.Native(v) {
 		return expand(b, v, args)
-	})
+	}
+	return nil
+}
+
+// Expansion expands an operation that has an expansion, whatever the target has.
+func Expansion(b *Builder, v *ir.Value) *ir.Value {
+	expand, args := expansionOf(v)
+	return expand(b, v, args)
+}
+
+func expansionOf(v *ir.Value) (expansion, []*ir.Value) {
+	name, args := v.Op().String(), v.Args()
+	if v.Op() == ir.OpCall {
+		name, args = "llvm."+v.Intrinsic(), v.CallArgs()
+	}
+	if expand := intExpansions[name]; expand != nil {
+		return expand, args
+	}
+	return floatExpansions[name], args
 }
 
 // onBooleans reports whether v does more with an i1 than logic.

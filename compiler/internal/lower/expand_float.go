@@ -28,8 +28,8 @@ var floatExpansions = map[string]expansion{
 	"llvm.fptosi.sat": saturatingToInt(ir.OpFPToSI), "llvm.fptoui.sat": saturatingToInt(ir.OpFPToUI),
 }
 
-// floatOf returns a constant that the type holds exactly.
-func floatOf(t *ir.Type, x float64) *ir.Value {
+// FloatOf returns a constant that the type holds exactly.
+func FloatOf(t *ir.Type, x float64) *ir.Value {
 	switch t {
 	case ir.Half:
 		return ir.ConstBits(t, uint64(float16.Fromfloat32(float32(x))))
@@ -57,8 +57,8 @@ func sameAs(name string) expansion {
 func roundHalfAway(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 	x, t := args[0], v.Type()
 	whole := b.Call("trunc", x)
-	away := b.Cmp(ir.FOGE, b.Call("fabs", b.Op(ir.OpFSub, x, whole)), floatOf(t, 0.5))
-	return b.Op(ir.OpFAdd, whole, b.withSign(b.Select(away, floatOf(t, 1), ir.Zero(t)), x))
+	away := b.Cmp(ir.FOGE, b.Call("fabs", b.Op(ir.OpFSub, x, whole)), FloatOf(t, 0.5))
+	return b.Op(ir.OpFAdd, whole, b.withSign(b.Select(away, FloatOf(t, 1), ir.Zero(t)), x))
 }
 
 // propagatingNaN settles two zeros by combining their signs.
@@ -66,7 +66,7 @@ func propagatingNaN(name string, signs ir.Op) expansion {
 	return func(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 		x, y := args[0], args[1]
 		ordered := b.Select(b.Cmp(ir.FOEQ, x, y), b.FromBits(b.Op(signs, b.Bits(x), b.Bits(y)), v.Type()), b.Call(name, x, y))
-		return b.Select(b.Cmp(ir.FUNO, x, y), floatOf(v.Type(), math.NaN()), ordered)
+		return b.Select(b.Cmp(ir.FUNO, x, y), FloatOf(v.Type(), math.NaN()), ordered)
 	}
 }
 
@@ -91,7 +91,7 @@ func inWiderType(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 // down. Every step is exact.
 func remainder(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 	x, y, t := b.Call("fabs", args[0]), b.Call("fabs", args[1]), v.Type()
-	defined := b.Op(ir.OpAnd, b.Cmp(ir.FOLT, x, floatOf(t, math.Inf(1))), b.Cmp(ir.FOGT, y, ir.Zero(t)))
+	defined := b.Op(ir.OpAnd, b.Cmp(ir.FOLT, x, FloatOf(t, math.Inf(1))), b.Cmp(ir.FOGT, y, ir.Zero(t)))
 	rest := b.When(b.Op(ir.OpAnd, defined, b.Cmp(ir.FOGE, x, y)), x, func() *ir.Value {
 		step := b.Repeat(func(s []*ir.Value) *ir.Value {
 			twice := b.Op(ir.OpFAdd, s[0], s[0])
@@ -101,11 +101,11 @@ func remainder(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 		}, y)[0]
 		return b.Repeat(func(s []*ir.Value) *ir.Value {
 			s[0] = b.Select(b.Cmp(ir.FOGE, s[0], s[1]), b.Op(ir.OpFSub, s[0], s[1]), s[0])
-			s[1] = b.Op(ir.OpFMul, s[1], floatOf(t, 0.5))
+			s[1] = b.Op(ir.OpFMul, s[1], FloatOf(t, 0.5))
 			return b.Cmp(ir.FOGE, s[0], y)
 		}, x, step)[0]
 	})
-	return b.Select(defined, b.withSign(rest, args[0]), floatOf(t, math.NaN()))
+	return b.Select(defined, b.withSign(rest, args[0]), FloatOf(t, math.NaN()))
 }
 
 func extendFloat(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
@@ -136,7 +136,7 @@ func intToFloat(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 	}
 	// The top bits are kept, the last of them standing for all that are dropped. For
 	// a float they must fit a double exactly.
-	kept, scale := 64, floatOf(ir.Double, 1)
+	kept, scale := 64, FloatOf(ir.Double, 1)
 	if t == ir.Float {
 		kept = fractionBits + 1
 	}
@@ -148,7 +148,7 @@ func intToFloat(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 		scale = b.FromBits(b.OpInt(ir.OpShl, b.OpInt(ir.OpAdd, b.Resize(ir.OpZExt, dropped, ir.I64), exponentBias), fractionBits), ir.Double)
 	}
 	high, low := b.Cast(ir.OpUIToFP, b.Field(x, 32, ir.I32), ir.Double), b.Cast(ir.OpUIToFP, b.Field(x, 0, ir.I32), ir.Double)
-	sum := b.Op(ir.OpFAdd, b.Op(ir.OpFMul, high, floatOf(ir.Double, 1<<32)), low)
+	sum := b.Op(ir.OpFAdd, b.Op(ir.OpFMul, high, FloatOf(ir.Double, 1<<32)), low)
 	return b.Cast(ir.OpFPTrunc, b.Op(ir.OpFMul, sum, scale), t)
 }
 
@@ -181,8 +181,8 @@ func saturatingToInt(op ir.Op) expansion {
 			most, high = greatestSigned(t), math.Ldexp(1, t.Bits()-1)
 			least, low = b.OpInt(ir.OpXor, most, -1), -high
 		}
-		n := b.Select(b.Cmp(ir.FOGE, x, floatOf(x.Type(), high)), most, b.Cast(op, x, t))
-		n = b.Select(b.Cmp(ir.FOLE, x, floatOf(x.Type(), low)), least, n)
+		n := b.Select(b.Cmp(ir.FOGE, x, FloatOf(x.Type(), high)), most, b.Cast(op, x, t))
+		n = b.Select(b.Cmp(ir.FOLE, x, FloatOf(x.Type(), low)), least, n)
 		return b.Select(b.Cmp(ir.FUNO, x, x), ir.Zero(t), n)
 	}
 }

@@ -15,6 +15,9 @@ func Memory(c *Context, f *ir.Func) bool {
 	return c.Rewrite(f, func(b *Builder, v *ir.Value) *ir.Value {
 		switch name := strings.TrimSuffix(v.Intrinsic(), ".inline"); name {
 		case "memset", "memcpy", "memmove":
+			if c.Keeps != nil && c.Keeps(v) {
+				return nil
+			}
 			b.fillOrCopy(name, v)
 			return Gone
 		case "masked.load", "masked.gather":

@@ -28,8 +28,10 @@ func (s scalariser) intrinsic(r *rewriter, v *ir.Value) ([]*ir.Value, bool) {
 		return []*ir.Value{r.reduce(v, step)}, true
 	}
 	switch {
-	case slices.Contains(ofOneType, name):
-		return s.lanewise(r, v, args, func(_ *ir.Type, args []*ir.Value) *ir.Value { return r.Call(name, args...) }), true
+	case slices.Contains(ofOneType, name), r.Lanewise != nil && v.Type().IsVector() && r.Lanewise(name):
+		return s.lanewise(r, v, args, func(t *ir.Type, args []*ir.Value) *ir.Value {
+			return r.Add(r.Module.CallIntrinsic(name, []*ir.Type{args[0].Type()}, t, args...))
+		}), true
 	case slices.Contains(ofTwoTypes, name):
 		return s.lanewise(r, v, args, func(t *ir.Type, args []*ir.Value) *ir.Value {
 			return r.Add(r.Module.CallIntrinsic(name, []*ir.Type{t, args[0].Type()}, t, args...))
