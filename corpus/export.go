@@ -114,15 +114,6 @@ func (p replay) faultFlags() []string {
 	return []string{"--fault", strings.Join(p.target.Faults(), ",")}
 }
 
-// splitDetail takes a miscompile's detail apart, and drops its command.
-func splitDetail(detail string) (values, assembly string) {
-	values, assembly, _ = strings.Cut(detail, "\n\n")
-	if strings.HasPrefix(values, "command:") {
-		_, values, _ = strings.Cut(values, "\n")
-	}
-	return values, assembly
-}
-
 func (e exporter) bugReport(context.Context) ([]byte, error) {
 	c, err := parseStored(e.Case)
 	if err != nil {
@@ -145,7 +136,7 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 	}
 	fmt.Fprintf(&page, "\n### To reproduce\n\n%s\nwith this `bug.ll`:\n\n%s", markdown.Block("sh", command), markdown.Block("llvm", module))
 	if e.Kind == oracle.Miscompile && e.Detail != "" {
-		values, assembly := splitDetail(e.Detail)
+		values, assembly := e.Values()
 		fmt.Fprintf(&page, "\n### Wanted and got\n\n%s", markdown.Block("text", values))
 		if strings.Contains(values, "&") {
 			page.WriteString("\n`&N=` gives the bytes of buffer N in hexadecimal, and `&N+K` points K bytes into it.\n")

@@ -60,6 +60,16 @@ type Evidence struct {
 	Since time.Time `json:"since,omitzero"`
 }
 
+// Values takes a miscompile's detail apart: the input with both results, and the
+// assembly if there is any.
+func (e Evidence) Values() (values, assembly string) {
+	values, assembly, _ = strings.Cut(e.Detail, "\n\n")
+	if strings.HasPrefix(values, "command:") {
+		_, values, _ = strings.Cut(values, "\n")
+	}
+	return values, assembly
+}
+
 // Get returns the finding whose ID, now or before a merge, starts with prefix.
 func (db *DB) Get(prefix string) (f Finding, err error) {
 	err = db.file.View(func(tx *store.Tx) error {

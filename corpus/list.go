@@ -29,18 +29,23 @@ const AnyOpen Status = "open"
 
 var urgency = Statuses()
 
-var orders = map[string]func(a, b *Finding) int{
-	"status": func(a, b *Finding) int {
-		if a.Status == b.Status {
-			return b.Hits - a.Hits
-		}
-		return slices.Index(urgency, a.Status) - slices.Index(urgency, b.Status)
+// rank is what a finding is sorted by. Ranks sort much faster than findings, which
+// do not fit the cache.
+type rank struct {
+	major, minor int64
+	text         string
+	index        int
+}
+
+var orders = map[string]func(*Finding) rank{
+	"status": func(f *Finding) rank {
+		return rank{major: int64(slices.Index(urgency, f.Status)), minor: -int64(f.Hits)}
 	},
-	"hits":       func(a, b *Finding) int { return b.Hits - a.Hits },
-	"size":       func(a, b *Finding) int { return a.Instructions - b.Instructions },
-	"first-seen": func(a, b *Finding) int { return b.FirstSeen.Compare(a.FirstSeen) },
-	"last-seen":  func(a, b *Finding) int { return b.LastSeen.Compare(a.LastSeen) },
-	"title":      func(a, b *Finding) int { return strings.Compare(a.Title, b.Title) },
+	"hits":       func(f *Finding) rank { return rank{major: -int64(f.Hits)} },
+	"size":       func(f *Finding) rank { return rank{major: int64(f.Instructions)} },
+	"first-seen": func(f *Finding) rank { return rank{major: -f.FirstSeen.UnixNano()} },
+	"last-seen":  func(f *Finding) rank { return rank{major: -f.LastSeen.UnixNano()} },
+	"title":      func(f *Finding) rank { return rank{text: f.Title} },
 }
 
 // Sorts names the orders of a [Query].
@@ -78,23 +83,25 @@ func (db *DB) List(q Query) ([]Finding, error) {
 	return q.apply(all), err
 }
 
+// apply selects and sorts findings. Equal ones keep their order.
 func (q Query) apply(all []Finding) []Finding {
-	var selected []*Finding // which sort faster than the large structs
+	ranks, rankOf := make([]rank, 0, len(all)), orders[cmp.Or(q.Sort, "status")]
 	for i := range all {
 		if q.selects(&all[i]) {
-			selected = append(selected, &all[i])
+			r := rankOf(&all[i])
+			r.index = i
+			ranks = append(ranks, r)
 		}
 	}
-	order := orders[cmp.Or(q.Sort, "status")]
-	slices.SortFunc(selected, func(a, b *Finding) int {
-		if n := order(a, b); n != 0 {
-			return n
+	slices.SortFunc(ranks, func(a, b rank) int {
+		if a.major != b.major {
+			return cmp.Compare(a.major, b.major)
 		}
-		return strings.Compare(a.ID, b.ID)
+		return cmp.Or(cmp.Compare(a.minor, b.minor), strings.Compare(a.text, b.text), a.index-b.index)
 	})
-	list := make([]Finding, len(selected))
-	for i, f := range selected {
-		list[i] = *f
+	list := make([]Finding, len(ranks))
+	for i, r := range ranks {
+		list[i] = all[r.index]
 	}
 	return list
 }

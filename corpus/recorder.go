@@ -137,7 +137,8 @@ func (r *Recorder) Report() Report {
 }
 
 func (r *Recorder) report() Report {
-	report := Report{Findings: Query{}.apply(slices.Collect(maps.Values(r.hit))), New: []string{}, Regressed: []string{}}
+	byID := slices.SortedFunc(maps.Values(r.hit), func(a, b Finding) int { return strings.Compare(a.ID, b.ID) })
+	report := Report{Findings: Query{}.apply(byID), New: []string{}, Regressed: []string{}}
 	for _, f := range report.Findings {
 		switch r.news[f.ID] {
 		case New:

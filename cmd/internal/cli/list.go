@@ -2,15 +2,16 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,7 @@ func listCommand(d *database) *cobra.Command {
 		case err != nil:
 			return err
 		case asJSON:
-			return printJSON(findings)
+			return printArray(findings)
 		case len(findings) == 0:
 			fmt.Println("no findings")
 			return nil
@@ -101,7 +102,7 @@ func join[T ~string](list []T) string {
 	return strings.Join(words, ", ")
 }
 
-func printJSON[T fuzz.Summary | []corpus.Finding | explained](value T) error {
+func printJSON[T fuzz.Summary | explained](value T) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
@@ -135,15 +136,46 @@ func statusOf(f corpus.Finding) string {
 	return string(f.Status)
 }
 
+// printFindings pads its own columns, as tabwriter is slow on 100,000 rows.
 func printFindings(findings []corpus.Finding) error {
-	out := bufio.NewWriter(os.Stdout)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tSTATUS\tKIND\tHITS\tINSTRS\tTARGET\tTITLE")
+	type row [7]string
+	rows := append(make([]row, 0, len(findings)+1), row{"ID", "STATUS", "KIND", "HITS", "INSTRS", "TARGET", "TITLE"})
 	for _, f := range findings {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s\t%s\n",
-			inline(f.ID), inline(statusOf(f)), inline(string(f.Kind)), f.Hits, f.Instructions, inline(f.Target), inline(f.Title))
+		rows = append(rows, row{f.ID, statusOf(f), string(f.Kind), strconv.Itoa(f.Hits), strconv.Itoa(f.Instructions), f.Target, f.Title})
 	}
-	return errors.Join(table.Flush(), out.Flush())
+	var widths [len(row{}) - 1]int
+	for _, r := range rows {
+		for i := range widths {
+			widths[i] = max(widths[i], utf8.RuneCountInString(r[i]))
+		}
+	}
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	for _, r := range rows {
+		for i, width := range widths {
+			fmt.Fprintf(out, "%-*s", width+2, inline(r[i]))
+		}
+		fmt.Fprintln(out, inline(r[len(widths)]))
+	}
+	return out.Flush()
+}
+
+// printArray prints JSON with a line for each finding.
+func printArray(findings []corpus.Finding) error {
+	var line bytes.Buffer
+	out, encoder := bufio.NewWriterSize(os.Stdout, 64<<10), json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprint(out, "[")
+	separator := ""
+	for i := range findings {
+		line.Reset()
+		if err := encoder.Encode(&findings[i]); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n%s", separator, bytes.TrimSpace(line.Bytes()))
+		separator = ","
+	}
+	fmt.Fprintln(out, "\n]")
+	return out.Flush()
 }
 
 // explained is what 'triage show --json' prints.

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"reflect"
 	"strings"
+
+	fastjson "github.com/segmentio/encoding/json" // which lists findings several times as fast
 )
 
 // Table is a bucket of structs as JSON objects. Members that T lacks, which a
@@ -22,11 +24,14 @@ func (t Table[T]) Get(tx *Tx, key string) (value T, ok bool) {
 }
 
 // All returns the records whose keys have a prefix, in order.
-func (t Table[T]) All(tx *Tx, prefix string) (values []T) {
-	for key, record := range tx.All(Bucket(t), prefix) {
-		var value T
-		t.check(tx, key, json.Unmarshal(record, &value))
-		values = append(values, value)
+func (t Table[T]) All(tx *Tx, prefix string) []T {
+	var records [][]byte
+	for _, record := range tx.All(Bucket(t), prefix) {
+		records = append(records, record)
+	}
+	values := make([]T, len(records))
+	for i, record := range records {
+		t.check(tx, prefix+"...", fastjson.Unmarshal(record, &values[i]))
 	}
 	return values
 }
