@@ -2,10 +2,11 @@ package fuzz
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
+	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/oracle"
 )
 
@@ -14,10 +15,11 @@ const batchSize = 64
 
 // batch is the programs of a campaign from First up to End.
 type batch struct {
-	Number int    `json:"number"`
-	Seed   uint64 `json:"seed"`
-	First  int    `json:"first"`
-	End    int    `json:"end"`
+	Seed  uint64 `json:"seed"`
+	First int    `json:"first"`
+	End   int    `json:"end"`
+	// Known has the keys of findings whose hits need no evidence.
+	Known []string `json:"known,omitempty"`
 }
 
 // Counts say how many programs were judged, and how well.
@@ -33,14 +35,8 @@ type Counts struct {
 	Inconclusive map[string]int `json:"inconclusive"`
 }
 
-// run judges the batch, and returns its findings. It survives a bug of irsift's
-// own, which costs the batch and is no finding.
-func (b batch) run(ctx context.Context, target *oracle.Target) (counts Counts, findings []oracle.Verdict) {
-	defer func() {
-		if r := recover(); r != nil {
-			counts, findings = b.wasted(fmt.Sprint("internal error: ", r)), nil
-		}
-	}()
+func (b *batch) run(ctx context.Context, t tester) (r result) {
+	target := t.target
 	var cases []*oracle.Case
 	for n := b.First; n < b.End; n++ {
 		prefix := ""
@@ -51,17 +47,21 @@ func (b batch) run(ctx context.Context, target *oracle.Target) (counts Counts, f
 	}
 	for i, v := range target.JudgeAll(ctx, cases) {
 		if v.IsFinding() {
-			findings = append(findings, target.Blame(ctx, v))
+			r.Findings = append(r.Findings, b.describe(t, target.Blame(ctx, v)))
 		} else if ctx.Err() != nil {
 			continue // it may have been cut short
 		}
-		counts.count(target, cases[i], v)
+		r.Counts.count(target, cases[i], v)
 	}
-	return counts, findings
+	return r
 }
 
-func (b batch) wasted(reason string) Counts {
-	return Counts{Cases: b.End - b.First, Inconclusive: map[string]int{reason: b.End - b.First}}
+func (b *batch) describe(t tester, v oracle.Verdict) found {
+	f := found{t.witness.Sight(v), v}
+	if slices.Contains(b.Known, f.key()) {
+		f.Evidence = corpus.Evidence{}
+	}
+	return f
 }
 
 func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verdict) {

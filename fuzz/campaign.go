@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/irsift/irsift/corpus"
@@ -26,10 +27,13 @@ type Options struct {
 	Cases int
 	Seed  uint64
 	Jobs  int // zero for every core
-	// Progress is called a few times a second, and Found for each finding once it
-	// is reduced or known. They are never called at the same time.
+	// NATS, if not nil, leads to the workers that do all the work; see [Work].
+	NATS *nats.Conn
+	// Progress is called a few times a second, Found for each finding once it is
+	// reduced or known, and Notice with other news. No two are called at the same time.
 	Progress func(Summary)
 	Found    func(f corpus.Finding, isNews bool)
+	Notice   func(string)
 }
 
 // Summary says what a campaign has done.
@@ -49,7 +53,6 @@ type campaign struct {
 	start     time.Time
 	startCPU  time.Duration
 	batchSize int
-	batches   atomic.Int64
 	findings  *ledger
 
 	mu      sync.Mutex
@@ -73,8 +76,11 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	c.findings = newLedger(c.DB, c.found)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	done := make(chan error)
-	go func() { done <- c.runHere(ctx) }()
+	done, work := make(chan error), c.runHere
+	if c.NATS != nil {
+		work = c.runOnWorkers
+	}
+	go func() { done <- work(ctx) }()
 	progress, saves := time.NewTicker(250*time.Millisecond), time.NewTicker(saveInterval)
 	defer progress.Stop()
 	defer saves.Stop()
@@ -123,10 +129,20 @@ func (c *campaign) found(f corpus.Finding, isNews bool) {
 	}
 }
 
-func (c *campaign) count(counts Counts) {
+func (c *campaign) notify(message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.summary.add(counts)
+	if c.Notice != nil {
+		c.Notice(message)
+	}
+}
+
+func (c *campaign) count(r result) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.summary.add(r.Counts)
+	c.summary.OwnCPUSeconds += r.OwnCPU.Seconds()
+	c.summary.ToolCPUSeconds += r.ToolCPU.Seconds()
 }
 
 func (c *campaign) snapshot() Summary {
@@ -146,28 +162,56 @@ func (c *campaign) snapshot() Summary {
 // overBy reports whether the time for generation has been over for so long.
 func (c *campaign) overBy(d time.Duration) bool { return c.Time > 0 && time.Since(c.start) >= c.Time+d }
 
-// next returns the next batch and the index of its target, or false if there is none.
-func (c *campaign) next() (b batch, target int, ok bool) {
-	number := int(c.batches.Add(1) - 1)
-	b = batch{Number: number, Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize}
+// hasBatch reports whether the campaign goes on to the batch of this number.
+func (c *campaign) hasBatch(number int) bool {
+	return (c.Cases == 0 || number*c.batchSize < c.Cases) && !c.overBy(0)
+}
+
+// batch makes the batch of a number. The targets take the numbers in turn.
+func (c *campaign) batch(number int) *batch {
+	b := &batch{Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize, Known: c.findings.knownKeys()}
 	if c.Cases > 0 {
 		b.End = min(b.End, c.Cases)
 	}
-	return b, number % len(c.Targets), b.First < b.End && !c.overBy(0)
+	return b
+}
+
+// accept takes in the result of a task, once, wherever it was done. It stores all
+// findings before it starts the first reduction, which takes long.
+func (c *campaign) accept(ctx context.Context, done task, r result, start func(task) error) error {
+	if c.count(r); done.Reduce != nil {
+		return c.findings.addReduced(done.Reduce.Sighting, r.Reduced)
+	}
+	var chosen []found
+	for _, f := range r.Findings {
+		if wanted, err := c.findings.add(f); err != nil {
+			return err
+		} else if wanted {
+			chosen = append(chosen, f)
+		}
+	}
+	for _, f := range chosen {
+		if ctx.Err() == nil && !c.overBy(corpus.ReductionTime) {
+			if err := start(task{Reduce: &f}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
-	var witnesses []corpus.Witness
+	var testers []tester
 	for _, t := range c.Targets {
-		witnesses = append(witnesses, corpus.NewWitness(ctx, t))
+		testers = append(testers, newTester(ctx, t))
 	}
+	var batches atomic.Int64
+	next := func() int { return int(batches.Add(1) - 1) }
 	jobs, ctx := errgroup.WithContext(ctx)
 	for range c.Jobs {
 		jobs.Go(func() error {
-			for b, i, ok := c.next(); ok && ctx.Err() == nil; b, i, ok = c.next() {
-				counts, findings := b.run(ctx, c.Targets[i])
-				c.count(counts)
-				if err := c.findings.file(ctx, witnesses[i], findings, func() bool { return !c.overBy(corpus.ReductionTime) }); err != nil {
+			for number := next(); ctx.Err() == nil && c.hasBatch(number); number = next() {
+				if err := c.doHere(ctx, testers[number%len(testers)], task{Batch: c.batch(number)}); err != nil {
 					return err
 				}
 			}
@@ -175,4 +219,8 @@ func (c *campaign) runHere(ctx context.Context) error {
 		})
 	}
 	return jobs.Wait()
+}
+
+func (c *campaign) doHere(ctx context.Context, t tester, work task) error {
+	return c.accept(ctx, work, t.do(ctx, work), func(next task) error { return c.doHere(ctx, t, next) })
 }

@@ -1,9 +1,9 @@
 package fuzz
 
 import (
-	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/irsift/irsift/corpus"
@@ -19,6 +19,7 @@ type ledger struct {
 	hits      map[string]uint // by first signature
 	reducing  map[string]bool
 	announced map[string]bool // by ID
+	known     []string        // keys; it only grows, so batches can share it
 }
 
 func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) *ledger {
@@ -39,39 +40,28 @@ func worthReducing(kind oracle.Kind, n uint, reduced bool) bool {
 	return !reduced && powerOfFour
 }
 
-// file stores a batch's findings, all before the first reduction, which takes long.
-func (l *ledger) file(ctx context.Context, witness corpus.Witness, findings []oracle.Verdict, mayReduce func() bool) error {
-	var chosen []oracle.Verdict
-	for _, v := range findings {
-		wanted, err := l.add(witness.Sight(v))
-		if err != nil {
-			return err
-		}
-		if wanted {
-			chosen = append(chosen, v)
-		}
-	}
-	for _, v := range chosen {
-		var reduced *corpus.Sighting
-		if ctx.Err() == nil && mayReduce() {
-			reduced = witness.Reduce(ctx, v)
-		}
-		if err := l.addReduced(witness.Sight(v), reduced); err != nil {
-			return err
-		}
-	}
-	return nil
+// mostKnown bounds the size of a batch.
+const mostKnown = 1000
+
+// knownKeys names the findings of which no further case is wanted.
+func (l *ledger) knownKeys() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clip(l.known)
 }
 
 // add records a hit, and says whether to reduce its case.
-func (l *ledger) add(s corpus.Sighting) (wanted bool, err error) {
+func (l *ledger) add(s found) (wanted bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	f, err := l.Add(s)
+	f, err := l.Add(s.Sighting)
 	if err != nil {
 		return false, fmt.Errorf("%w\nnot stored: %s: %s, on %s", err, s.Kind, s.Title, s.Target)
 	}
 	l.note(f)
+	if f.Reduced && s.Kind != oracle.Miscompile && len(l.known) < mostKnown && !slices.Contains(l.known, s.key()) {
+		l.known = append(l.known, s.key())
+	}
 	l.hits[s.Signature]++
 	wanted = worthReducing(s.Kind, l.hits[s.Signature], f.Reduced || l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted

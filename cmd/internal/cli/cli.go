@@ -41,7 +41,7 @@ func Irsift(args []string) int {
 	}
 	reduce := reduceCommand()
 	root.AddCommand(
-		fuzzCommand(), reduce, triageCommand(), serveCommand(), checkCommand(), refineCommand(),
+		fuzzCommand(), workerCommand(), reduce, triageCommand(), serveCommand(), checkCommand(), refineCommand(),
 		genCommand(), runCommand(), compileCommand(), verifyCommand(), fmtCommand(), faultsCommand(),
 	)
 	if len(args) > 0 && args[0] == reduce.Name() {

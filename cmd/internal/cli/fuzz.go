@@ -25,7 +25,7 @@ type fuzzFlags struct {
 	db     database
 	json   bool
 
-	junit, markdown string
+	junit, markdown, nats string
 }
 
 func fuzzCommand() *cobra.Command {
@@ -34,6 +34,9 @@ func fuzzCommand() *cobra.Command {
 		Use: "fuzz", Short: "Generate programs, judge a compiler on them, and store what fails", Args: arguments(0, 0),
 		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if f.nats != "" && (cmd.Flags().Changed("jobs") || cmd.Flags().Changed("timeout")) {
+				return errors.New("with --nats, give --jobs and --timeout to each worker")
+			}
 			if !cmd.Flags().Changed("seed") {
 				f.Seed = uint64(rand.Uint32())
 			}
@@ -50,6 +53,7 @@ func fuzzCommand() *cobra.Command {
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
 	flags.StringVar(&f.junit, "junit", "", "write the findings to this `file` as JUnit XML")
 	flags.StringVar(&f.markdown, "summary", "", "write a summary to this `file` as Markdown")
+	flags.StringVar(&f.nats, "nats", "", "leave the work to each 'irsift worker' on the NATS server at this `URL`")
 	f.db.flag(cmd)
 	faultsFlag(cmd, &f.target.Faults)
 	toolsFlag(cmd, &f.target.Tools)
@@ -101,18 +105,29 @@ func (f *fuzzFlags) writeReports(s fuzz.Summary, problem error) (err error) {
 	return errors.Join(err, junitErr, os.WriteFile(f.junit, report, 0o666))
 }
 
-func (f *fuzzFlags) run(ctx context.Context) error {
-	if err := f.setUp(ctx); err != nil {
-		return err
-	}
+func (f *fuzzFlags) campaign(ctx context.Context) (s fuzz.Summary, err error) {
 	shown := newProgress()
+	defer shown.stop()
+	if f.nats != "" {
+		if f.NATS, err = connect(f.nats, shown.say); err != nil {
+			return s, err
+		}
+		defer f.NATS.Close()
+	}
 	for _, target := range f.Targets {
 		shown.say(fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed))
 	}
 	f.Progress = func(s fuzz.Summary) { shown.set(tally(s)) }
 	f.Found = func(found corpus.Finding, isNews bool) { shown.say(announcement(found, isNews)) }
-	s, err := fuzz.Run(ctx, f.Options)
-	shown.stop()
+	f.Notice = shown.say
+	return fuzz.Run(ctx, f.Options)
+}
+
+func (f *fuzzFlags) run(ctx context.Context) error {
+	if err := f.setUp(ctx); err != nil {
+		return err
+	}
+	s, err := f.campaign(ctx)
 	problem := err
 	if err == nil && skipped(s) == s.Cases+s.CrashOnly && (skipped(s) > 0 || ctx.Err() == nil) {
 		problem = errors.New("no program was judged conclusively")
@@ -154,7 +169,7 @@ func skipped(s fuzz.Summary) (n int) {
 func tally(s fuzz.Summary) string {
 	programs := s.Cases + s.CrashOnly
 	return fmt.Sprintf("%s in %v (%.0f/s), %.1f%% conclusive, %s (%d new, %d regressed)",
-		plural(programs, "program"), time.Duration(s.Seconds*float64(time.Second)).Round(time.Second), float64(programs)/s.Seconds,
+		plural(programs, "program"), time.Duration(s.Seconds*float64(time.Second)).Round(time.Second), float64(programs)/max(s.Seconds, 1e-3),
 		100*float64(programs-skipped(s))/float64(max(programs, 1)), plural(len(s.Findings), "finding"), len(s.New), len(s.Regressed))
 }
 

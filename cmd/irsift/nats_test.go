@@ -1,0 +1,142 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/irsift/irsift/fuzz"
+)
+
+var natsCases = flag.Int("nats-cases", 768, "how many programs TestWorkersOutliveAKillAndARestart judges")
+
+// natsServer starts a server on loopback. Port -1 takes a free one.
+func natsServer(t *testing.T, port string, args ...string) (server *exec.Cmd, url string) {
+	t.Helper()
+	need(t, "nats-server")
+	server, output := start(t, append([]string{"nats-server", "--addr", "127.0.0.1", "--port", port}, args...)...)
+	await(t, output, "Server is ready")
+	return server, "nats://" + regexp.MustCompile(`client connections on (\S+)`).FindStringSubmatch(output())[1]
+}
+
+// summaryOf waits for 'fuzz --json', and returns its counts and each finding's hits.
+func summaryOf(t *testing.T, campaign *exec.Cmd, output func() string) (fuzz.Counts, map[string]int) {
+	t.Helper()
+	await(t, output, "\n}\n")
+	_ = campaign.Wait() // the status is 1 with a finding
+	var s fuzz.Summary
+	_, members, _ := strings.Cut(output(), "{\n")
+	if err := json.Unmarshal([]byte("{"+members), &s); err != nil {
+		t.Fatal(err, output())
+	}
+	hits := map[string]int{}
+	for _, f := range s.Findings {
+		if hits[f.Signature] = f.Hits; !f.Reduced {
+			t.Errorf("%s is not reduced", f.Title)
+		}
+	}
+	return s.Counts, hits
+}
+
+func TestWorkersOutliveAKillAndARestart(t *testing.T) {
+	t.Parallel()
+	store := []string{"--jetstream", "--store_dir", t.TempDir()}
+	server, url := natsServer(t, "-1", store...)
+	campaign := func(more ...string) (*exec.Cmd, func() string) {
+		return start(t, append([]string{
+			"irsift", "fuzz", "--target", "embedded:opt", "--fault", "inline-stale-phi", "--seed", "1", "--json",
+			"--cases", strconv.Itoa(*natsCases), "--db", filepath.Join(t.TempDir(), "db"),
+		}, more...)...)
+	}
+	var workers []*exec.Cmd
+	var logs []func() string
+	for range 3 {
+		worker, log := start(t, "irsift", "worker", "--nats", url, "--target", "embedded:opt", "-j", "1")
+		await(t, log, "taking work")
+		workers, logs = append(workers, worker), append(logs, log)
+	}
+	_, stranger := start(t, "irsift", "worker", "--nats", url, "--target", "embedded:opt:dce")
+	remote, output := campaign("--nats", url)
+
+	// A stopped worker's task goes to another too, so it has two results.
+	await(t, logs[0], "for campaign")
+	check(0, workers[0].Process.Signal(syscall.SIGSTOP))(t)
+	await(t, logs[1], "for campaign")
+	kill(t, workers[1])
+	await(t, logs[2], "for campaign")
+	kill(t, server)
+	natsServer(t, url[strings.LastIndex(url, ":")+1:], store...)
+	await(t, output, "server is back")
+	check(0, workers[0].Process.Signal(syscall.SIGCONT))(t)
+
+	counts, hits := summaryOf(t, remote, output)
+	local, output := campaign("-j", "1")
+	wantCounts, wantHits := summaryOf(t, local, output)
+	if diff := cmp.Diff(wantCounts, counts) + cmp.Diff(wantHits, hits); diff != "" || counts.Cases != *natsCases || len(hits) == 0 {
+		t.Errorf("%+v, %v\n%s", counts, hits, diff)
+	}
+	t.Logf("%d programs, %d instructions and %v hits, as on one machine", counts.Cases, counts.Instructions, slices.Collect(maps.Values(hits)))
+	if strings.Contains(stranger(), "for campaign") {
+		t.Errorf("a worker ran a target that it does not allow:\n%s", stranger())
+	}
+	check(0, workers[2].Process.Signal(syscall.SIGTERM))(t)
+	check(0, workers[2].Wait())(t)
+}
+
+// A server that is killed has been seen to lose a message.
+func TestALostTaskIsSentAgain(t *testing.T) {
+	t.Parallel()
+	_, url := natsServer(t, "-1", "--jetstream", "--store_dir", t.TempDir())
+	conn := check(nats.Connect(url))(t)
+	defer conn.Close()
+	js := check(jetstream.New(conn))(t)
+	campaign, output := start(t, "irsift", "fuzz", "--nats", url, "--target", "embedded:opt", "--cases", "20", "--json", "--db", filepath.Join(t.TempDir(), "db"))
+	await(t, output, "waiting for a worker")
+	for reader := range check(js.Stream(t.Context(), "IRSIFT"))(t).ListConsumers(t.Context()).Info() {
+		if strings.Contains(reader.Config.FilterSubject, "tasks") {
+			swallowed := check(check(js.Consumer(t.Context(), "IRSIFT", reader.Name))(t).Next())(t)
+			check(0, swallowed.DoubleAck(t.Context()))(t)
+		}
+	}
+	start(t, "irsift", "worker", "--nats", url)
+	if counts, _ := summaryOf(t, campaign, output); counts.Cases != 20 || counts.Conclusive == 0 {
+		t.Errorf("%+v", counts)
+	}
+}
+
+func TestNATSProblemsAreExplained(t *testing.T) {
+	t.Parallel()
+	_, plain := natsServer(t, "-1")
+	_, guarded := natsServer(t, "-1", "--jetstream", "--store_dir", t.TempDir(), "--auth", "secret")
+	for _, test := range []struct {
+		url, env, want string
+		status         int
+	}{
+		{plain, "", "start it with --jetstream", 2},
+		{guarded, "", "Authorization Violation", 2},
+		{"nats://me:secret@127.0.0.1:port", "", "needs a URL", 2},
+		{guarded, "NATS_CA=missing.pem", "missing.pem", 2},
+		{guarded, "NATS_TOKEN=secret", "waiting for a worker that allows embedded:opt", 3},
+	} {
+		cmd := exec.CommandContext(t.Context(), "irsift", "fuzz", "--nats", test.url, "--time", "1s", "--db", filepath.Join(t.TempDir(), "db"))
+		cmd.Env = append(cmd.Environ(), strings.Fields(test.env)...)
+		output, _ := cmd.CombinedOutput()
+		if got := string(output); cmd.ProcessState.ExitCode() != test.status || !strings.Contains(got, test.want) || strings.Contains(got, "secret") {
+			t.Errorf("%+v: %v\n%s", test, cmd.ProcessState, got)
+		}
+	}
+}

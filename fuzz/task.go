@@ -1,0 +1,98 @@
+package fuzz
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/oracle"
+)
+
+// task is a piece of a campaign's work on one target: a batch, or else a finding to
+// reduce. It and its result travel as JSON, so only exported fields reach a worker.
+// It names no command: the queue that it is in stands for the target.
+type task struct {
+	Campaign string   `json:"campaign"`
+	ID       int      `json:"id"`
+	Faults   []string `json:"faults,omitempty"`
+	Batch    *batch   `json:"batch,omitempty"`
+	Reduce   *found   `json:"reduce,omitempty"`
+}
+
+// result is what came of a task.
+type result struct {
+	Task     int     `json:"task"`
+	Counts   Counts  `json:"counts"`
+	Findings []found `json:"findings,omitempty"`
+	// Reduced is nil if a reduction gave nothing.
+	Reduced *corpus.Sighting `json:"reduced,omitempty"`
+	// A worker reports the CPU time that it has used since its last result.
+	OwnCPU  time.Duration `json:"own_cpu,omitempty"`
+	ToolCPU time.Duration `json:"tool_cpu,omitempty"`
+}
+
+// found is a failing program. Its verdict does not leave the process.
+type found struct {
+	corpus.Sighting
+	verdict oracle.Verdict
+}
+
+// key is short, and the same for the hits that the database need only count.
+func (f found) key() string { return digest(f.Signature + "\n" + f.Target + "\n" + f.Version) }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}
+
+// tester does tasks on one target.
+type tester struct {
+	target  *oracle.Target
+	witness corpus.Witness
+}
+
+func newTester(ctx context.Context, target *oracle.Target) tester {
+	return tester{target, corpus.NewWitness(ctx, target)}
+}
+
+// do survives a bug of irsift's own, which costs the task and is no finding.
+func (t tester) do(ctx context.Context, work task) (r result) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			r = work.wasted(fmt.Sprint("internal error: ", problem))
+		}
+	}()
+	if work.Batch != nil {
+		return work.Batch.run(ctx, t)
+	}
+	return result{Reduced: t.reduce(ctx, *work.Reduce)}
+}
+
+func (t tester) reduce(ctx context.Context, f found) *corpus.Sighting {
+	if f.verdict.IsFinding() {
+		return t.witness.Reduce(ctx, f.verdict)
+	}
+	c, err := oracle.ParseCase(text.Source{Text: f.Evidence.Case})
+	if err != nil || verify.Module(c.Module) != nil {
+		return nil
+	}
+	// Another machine's compiler may fail in another way, or not at all.
+	if v := t.target.Blame(ctx, t.target.Judge(ctx, c)); v.IsFinding() && v.Signature == f.Signature {
+		return t.witness.Reduce(ctx, v)
+	}
+	return nil
+}
+
+// wasted is the result of a task that was not done.
+func (t task) wasted(reason string) result {
+	if t.Batch == nil {
+		return result{}
+	}
+	programs := t.Batch.End - t.Batch.First
+	return result{Counts: Counts{Cases: programs, Inconclusive: map[string]int{reason: programs}}}
+}
