@@ -34,7 +34,8 @@ func generate(options GenerateOptions, prefix string) *oracle.Case {
 	}
 	p := gen.Generate(choices, gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
-		Compute: profile.Compute, HLSL: profile.HLSL, Prefix: prefix, Size: min(options.Size, MaxSize),
+		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
+		Prefix: prefix, Size: min(options.Size, MaxSize),
 	})
 	c := &oracle.Case{
 		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),

@@ -102,6 +102,9 @@ func (o output) nameSuspect(v Verdict) Verdict {
 	if o.suspect != nil && v.IsFinding() && !slices.Contains([]Kind{Crash, Hang}, v.Kind) {
 		words := strings.TrimPrefix(v.Title, embeddedTool+": ")
 		v.Pass = cmp.Or(stagesAtFault[words], o.suspect(v.Function))
+		if words == gcn.UndefinedRead && v.Pass == "allocate" { // a reload defines its register, but needs the address of scratch
+			v.Pass = "frame"
+		}
 		v.Title = v.Pass + ": " + words
 	}
 	return v

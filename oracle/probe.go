@@ -22,6 +22,10 @@ type Profile struct {
 	Kernels, Shaders bool
 	// Compute asks for DirectX compute shaders, and HLSL for only what that language can say.
 	Compute, HLSL bool
+	// Arch is a backend's architecture, as a triple starts. It is empty for a target that gives IR.
+	Arch string
+	// Basic says that the target has only the common intrinsics, and Scalable that it has such vectors.
+	Basic, Scalable bool
 }
 
 // Profile returns how programs for the target must be written.
@@ -51,6 +55,11 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	}
 	switch t.tool {
 	case embeddedTool:
+		if t.gpu != nil {
+			t.profile.Arch, t.profile.Basic = "amdgcn", true
+		} else if t.profile.Compute {
+			t.profile.Arch, t.profile.Basic = "dxil", true
+		}
 		if t.profile.Layout == nil {
 			t.profile.Layout, err = ir.ParseLayout(usualLayout)
 		}
@@ -68,8 +77,10 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	}
 	t.setArgs(t.args)
 	if t.tool == "opt" {
+		t.profile.Scalable = true
 		return t.probeOpt(ctx)
 	}
+	t.profile.Arch, t.profile.Scalable = archOf(strings.Join(t.args[1:], " "), string(about))
 	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
 		t.profile.Layout = gpuLayout
 	}
@@ -79,6 +90,25 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	}
 	_, err = t.command.Output(ctx, []byte(sample))
 	return err
+}
+
+var (
+	archOption  = regexp.MustCompile(`-march[= ](\S+)`)
+	archTriple  = regexp.MustCompile(`-mtriple[= ]([^- ]+)`)
+	archDefault = regexp.MustCompile(`Default target: ([^- ]+)`)
+	archAliases = strings.NewReplacer("x86-64", "x86_64", "arm64", "aarch64", "ppc64", "powerpc64", "systemz", "s390x")
+
+	scalableOption = regexp.MustCompile(`-mattr[= ](\S*,)?\+(sve2?|v)(,| |$)`)
+)
+
+// archOf reads a backend's architecture off its options, or else off its --version.
+func archOf(options, about string) (arch string, scalable bool) {
+	for _, m := range [][]string{archOption.FindStringSubmatch(options), archTriple.FindStringSubmatch(options), archDefault.FindStringSubmatch(about)} {
+		if m != nil {
+			return archAliases.Replace(m[1]), scalableOption.MatchString(options)
+		}
+	}
+	return "unknown", false
 }
 
 // probeOpt asks which triple and layout the options lead to.

@@ -130,15 +130,16 @@ func TestLayoutsAgree(t *testing.T) {
 func harness(c *oracle.Case) string {
 	f := c.Module.Func(c.Entry)
 	var args []string
+	at := 8192 // the results come last, and each other buffer is before the one before
 	for i, param := range f.Params() {
 		if t := param.Type(); t.IsPointer() {
-			args = append(args, fmt.Sprintf("ptr getelementptr (i8, ptr @memory, i64 %d)", 2048-1024*i))
+			args, at = append(args, fmt.Sprintf("ptr getelementptr (i8, ptr @memory, i64 %d)", at)), at-1280
 		} else {
 			args = append(args, text.Constant(ir.Splat(t, ir.ConstBits(t.Scalar(), (c.Seed+uint64(i))%7))))
 		}
 	}
 	return text.Print(c.Module) + fmt.Sprintf(`
-@memory = global [4096 x i8] c"%s", align 16
+@memory = global [10240 x i8] c"%s", align 16
 declare i32 @putchar(i32)
 define i32 @main() {
 entry:
@@ -151,11 +152,11 @@ loop:
   %%c = zext i8 %%b to i32
   call i32 @putchar(i32 %%c)
   %%next = add i32 %%i, 1
-  %%more = icmp ult i32 %%next, 4096
+  %%more = icmp ult i32 %%next, 10240
   br i1 %%more, label %%loop, label %%done
 done:
   ret i32 0
-}`, strings.Repeat(`\01\02\00\40\03\00\10\3C`, 512), f.Result(), f.Name(), strings.Join(args, ", "))
+}`, strings.Repeat(`\01\02\00\40\03\00\10\3C`, 1280), f.Result(), f.Name(), strings.Join(args, ", "))
 }
 
 func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
@@ -178,7 +179,7 @@ func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 			}
 		}
 	}
-	if compared < programs/2 {
+	if compared < programs/3 { // the others store poison or a NaN
 		t.Errorf("only %d were compared", compared)
 	}
 }

@@ -25,7 +25,7 @@ type resource struct {
 type compute struct {
 	handles map[resource]*ir.Value
 	share   *ir.Value // where the thread's bytes start in a raw buffer
-	input   resource
+	source  resource
 	own     resource // each thread has one element of it
 }
 
@@ -40,15 +40,15 @@ func (g *generator) chooseThreads() {
 }
 
 func computeFeatures() []feature {
-	return []feature{{"buffer-load", (*builder).bufferLoad, 2}, {"element-access", (*builder).elementAccess, 3}, {"hlsl-intrinsic", (*builder).hlslIntrinsic, 3}}
+	return []feature{{"buffer-load", (*builder).bufferLoad, 2, ""}, {"element-access", (*builder).elementAccess, 3, ""}, {"hlsl-intrinsic", (*builder).hlslIntrinsic, 3, ""}}
 }
 
 // hlslFeatures are the statements that HLSL can say too.
 func hlslFeatures() []feature {
 	return []feature{
-		{"arithmetic", (*builder).arithmetic, 8}, {"shift", (*builder).shift, 3}, {"division", (*builder).division, 2}, {"comparison", (*builder).comparison, 3},
-		{"select", (*builder).selection, 3}, {"float-arithmetic", (*builder).floatArithmetic, 3}, {"lane-access", (*builder).laneAccess, 2}, {"local-array", (*builder).localArray, 3},
-		{"branch", (*builder).branch, 3}, {"switch", (*builder).multiway, 1}, {"loop", (*builder).loop, 3},
+		{"shift", single("shl"), 3, ""}, {"division", single("udiv"), 2, ""}, {"comparison", (*builder).comparison, 3, ""},
+		{"select", (*builder).selection, 3, ""}, {"float-arithmetic", (*builder).floatArithmetic, 3, floats}, {"lane-access", (*builder).laneAccess, 2, vectors}, {"local-array", (*builder).localArray, 3, ""},
+		{"branch", (*builder).branch, 3, ""}, {"switch", (*builder).multiway, 1, ""}, {"loop", (*builder).anyLoop, 3, ""},
 	}
 }
 
@@ -66,7 +66,7 @@ func (g *generator) hlslType() *ir.Type {
 
 func (g *generator) computeEntry(size int) *ir.Func {
 	b := g.newBuilder(g.config.Prefix+"f", ir.Void, nil, size)
-	b.compute = &compute{handles: map[resource]*ir.Value{}, input: resource{element: ir.I8}, own: resource{g.hlslType(), true, outBuffers}}
+	b.compute = &compute{handles: map[resource]*ir.Value{}, source: resource{element: ir.I8}, own: resource{g.hlslType(), true, outBuffers}}
 	if g.oneIn(2) {
 		b.own.element = ir.StructType([]*ir.Type{g.hlslType(), g.hlslType(), ir.ArrayType(uint64(g.between(1, 3)), g.hlslType().Scalar())}, false)
 	}
@@ -130,7 +130,7 @@ func (b *builder) bufferLoad() {
 	} else {
 		offset = b.binaryInt(ir.OpMul, offset, unit)
 	}
-	b.offer(b.loadResource(b.input, t, b.binary(ir.OpAdd, b.share, offset), ir.Poison(ir.I32)))
+	b.offer(b.loadResource(b.source, t, b.binary(ir.OpAdd, b.share, offset), ir.Poison(ir.I32)))
 }
 
 // elementAccess reads or writes a member of the thread's element, by a call or through a pointer.

@@ -32,7 +32,7 @@ func (b *builder) newJoin(types []*ir.Type) *join {
 func (b *builder) supply(j *join, values []*ir.Value) {
 	for i, phi := range j.phis {
 		phi.AddIncoming(values[i], b.block)
-		b.used[values[i]] = true
+		b.use(values[i])
 	}
 }
 
@@ -100,143 +100,91 @@ func (b *builder) ifThen(cond *ir.Value, types []*ir.Type, fill func()) {
 }
 
 func (b *builder) guardedDivision() {
-	if b.depth > deepest {
+	t, op := b.someInt().Type().Scalar(), pick(b.Choices, divisions)
+	if b.depth > deepest || !b.divides(t) || op.feature != "" && !b.uses(op.feature) {
 		return
 	}
-	t := b.dividable().Scalar()
 	x, y := b.variable(t), b.variable(t)
-	b.ifThen(b.canDivide(y), []*ir.Type{t}, func() { b.offer(b.binary(b.divisionOp(), x, y)) })
+	b.ifThen(b.canDivide(y), []*ir.Type{t}, func() { b.offer(b.binary(op.op, x, y)) })
 }
 
+// implication computes with variables under a condition on them, which tells an optimiser about their bits.
+func (b *builder) implication() {
+	if b.depth >= deepest {
+		return
+	}
+	t, facts := b.scalarType(), comparisonShapes
+	if t.IsFloat() {
+		facts = floatFacts
+	}
+	e := b.newExpression(t)
+	e.daring, e.noise = false, 6
+	cond := e.as(e.build(pick(b.Choices, facts), t), ir.I1)
+	b.ifThen(cond, []*ir.Type{t}, func() {
+		if b.oneIn(4) && b.mayCall("assume") {
+			b.emit(b.module.CallIntrinsic("assume", nil, ir.Void, cond))
+		}
+		e.conclude(e.build(e.someTerm(t), t))
+	})
+}
+
+// multiway is a switch: dense or sparse, with code in its arms or a table of constants.
 func (b *builder) multiway() {
 	if b.depth >= deepest {
 		return
 	}
-	t := b.indexType()
-	value, first, stride := b.bounded(t, b.between(2, 16)), b.between(-1, 2), oneOf(b.Choices, 1, 1, 2, 3)
-	if b.oneIn(3) {
-		value = b.variable(t)
+	t, isTable := b.indexType(), b.oneIn(2)
+	if !b.config.Compute && b.oneIn(4) {
+		t = ir.I8
 	}
-	j, isTable := b.newJoin(b.valueTypes(b.between(1, 2))), b.oneIn(3)
-	arms := make([]*ir.Block, b.between(2, 5))
-	exit := ir.NewValue(ir.OpSwitch, ir.Void)
+	n := b.between(2, 5)
+	if isTable {
+		n = b.between(3, 8)
+	}
+	first, stride := oneOf(b.Choices, 0, 0, 1, -2, b.between(-128, 127)), oneOf(b.Choices, 1, 1, 1, 2, 3, 8)
+	value := b.variable(t)
+	if !b.oneIn(4) {
+		if value = b.remainder(value, n+b.below(3)); stride > 1 {
+			value = b.binaryInt(ir.OpMul, value, stride)
+		}
+		if first != 0 {
+			value = b.binaryInt(ir.OpAdd, value, first)
+		}
+	}
+	j, arms := b.newJoin(b.valueTypes(b.between(1, 2))), make([]*ir.Block, n)
 	for i := range arms {
 		arms[i] = b.fn.NewBlock("")
 	}
+	exit, doubles := ir.NewValue(ir.OpSwitch, ir.Void), n < 7 && stride == 1 && b.oneIn(4)
 	exit.AddIncoming(value, arms[0])
-	for i, target := range append(slices.Clone(arms[1:]), pick(b.Choices, arms)) {
+	for i, target := range append(slices.Clone(arms[1:]), pick(b.Choices, arms), pick(b.Choices, arms))[:n+b.below(2)] {
+		if doubles {
+			i = 1 << i
+		}
 		exit.AddIncoming(ir.ConstInt(t, int64(first+i*stride)), target)
 	}
-	b.emit(exit)
-	for _, block := range arms {
-		if !isTable {
+	if b.emit(exit); isTable {
+		b.table(arms, j)
+	} else {
+		for _, block := range arms {
 			b.arm(block, j, b.nested)
-			continue
 		}
-		b.startBlock(block)
-		for _, phi := range j.phis {
-			phi.AddIncoming(b.constant(phi.Type()), block)
-		}
-		b.emit(ir.Jump(j.block))
 	}
 	b.enter(j)
 }
 
-// loop counts from zero to a limit that is fixed or computed. It tests at the
-// top or at the bottom, and may also leave early.
-func (b *builder) loop() {
-	most := min(oneOf(b.Choices, 4, 2, 8, 3, 16, 32), mostRepeats/b.repeats)
-	if b.depth >= deepest || most < 2 {
-		return
-	}
-	t, carried := b.indexType(), b.valueTypes(b.between(1, 2))
-	limit := ir.ConstInt(t, int64(most))
-	if b.oneIn(2) {
-		limit = b.binaryInt(ir.OpAdd, b.bounded(t, most), 1)
-	}
-	head, exit := b.newJoin(append([]*ir.Type{t}, carried...)), b.newJoin(carried)
-	b.supply(head, append([]*ir.Value{ir.Zero(t)}, b.operands(carried)...))
-	b.emit(ir.Jump(head.block))
-	b.repeats *= most
-	b.scope(func(mark int) {
-		b.enter(head)
-		counter, testsFirst := head.phis[0], b.oneIn(3)
-		b.most[counter], b.used[counter] = most-1, true
-		if testsFirst {
-			b.leaveUnless(b.stillBelow(counter, limit), exit, head.phis[1:])
+// table has each arm give constants, which may lie on a line.
+func (b *builder) table(arms []*ir.Block, j *join) {
+	isLine, start, step := b.oneIn(3), int64(int8(b.below(256))), oneOf(b.Choices, 1, -1, int64(b.between(-64, 64)), int64(b.Bits()))
+	for i, block := range arms {
+		b.startBlock(block)
+		for _, phi := range j.phis {
+			if t := phi.Type(); isLine && t.IsInt() {
+				phi.AddIncoming(ir.ConstInt(t, start+int64(i)*step), block)
+			} else {
+				phi.AddIncoming(b.constant(t), block)
+			}
 		}
-		if b.nested(); b.oneIn(4) {
-			b.leaveUnless(b.condition(ir.I1), exit, b.operands(carried))
-		}
-		b.nested()
-		next := b.gather(mark, carried)
-		step := b.binaryInt(ir.OpAdd, counter, 1)
-		if b.supply(head, append([]*ir.Value{step}, next...)); testsFirst {
-			b.emit(ir.Jump(head.block))
-			return
-		}
-		b.supply(exit, next)
-		b.emit(ir.Branch(b.stillBelow(step, limit), head.block, exit.block))
-	})
-	b.repeats /= most
-	b.enter(exit)
-}
-
-func (b *builder) stillBelow(counter, limit *ir.Value) *ir.Value {
-	return b.emit(ir.Compare(oneOf(b.Choices, ir.ULT, ir.SLT, ir.NE), counter, limit))
-}
-
-func (b *builder) leaveUnless(cond *ir.Value, exit *join, values []*ir.Value) {
-	rest := b.fn.NewBlock("")
-	b.supply(exit, values)
-	b.emit(ir.Branch(cond, rest, exit.block))
-	b.startBlock(rest)
-}
-
-// helper is a function that later ones may call. Its first parameter may be a
-// pointer to raw memory.
-type helper struct {
-	fn     *ir.Func
-	memory *ir.Type
-	work   int
-}
-
-func (g *generator) addHelper(size int) {
-	var h helper
-	params := g.valueTypes(g.between(1, 3))
-	if g.oneIn(2) && g.layout.AllocaSpace()|g.layout.GlobalSpace() == 0 {
-		h.memory, params = ir.ArrayType(uint64(g.between(1, 4)), storable(g.scalarInt())), slices.Insert(params, 0, g.bytePointer(0))
+		b.emit(ir.Jump(j.block))
 	}
-	b := g.newBuilder(g.newName("h"), g.anyType(), params, size)
-	if h.memory != nil {
-		b.regions = append(b.regions, region{pointer: b.fn.Params()[0], typ: h.memory, align: 1, raw: true})
-		b.storeSome()
-	}
-	b.statements(size)
-	if b.finish(); !g.oneIn(3) {
-		b.fn.SetLinkage("internal")
-	}
-	attrs := ir.Attrs{{Name: "norecurse"}}
-	if g.oneIn(3) {
-		attrs = append(attrs, ir.Attr{Name: "noinline"})
-	}
-	b.fn.SetCallAttrs(ir.CallAttrs{Func: attrs})
-	h.fn, h.work = b.fn, b.work
-	g.helpers, g.menu = append(g.helpers, h), append(g.menu, feature{"call", (*builder).call, 1})
-}
-
-func (b *builder) call() {
-	if len(b.helpers) == 0 {
-		return
-	}
-	h := pick(b.Choices, b.helpers)
-	if b.work+h.work*b.repeats > mostWork {
-		return
-	}
-	b.work += h.work * b.repeats
-	var args []*ir.Value
-	if h.memory != nil {
-		args = append(args, b.window(b.rawRegion(b.layout.Size(h.memory), true), h.memory).pointer)
-	}
-	b.offer(b.emit(ir.Call(h.fn, append(args, b.operands(h.fn.ValueType().Params()[len(args):])...)...)))
 }

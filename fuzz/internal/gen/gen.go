@@ -3,12 +3,12 @@
 // Programs are safe by construction: divisors, shifts and indices are bounded
 // where they are used, loops are counted, memory is initialised, and no value in
 // scope is poison. The exception is poison flags, which are set at a guess; the
-// caller runs the program on its inputs and drops those that do not hold.
+// caller runs the program on its inputs and drops those that do not hold. What may
+// be poison on purpose is either guarded, or stored as a result and used no further.
 package gen
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -24,8 +24,12 @@ type Config struct {
 	Kernel, Shader bool
 	// Compute asks for a DirectX compute shader, and HLSL for only what that language can say.
 	Compute, HLSL bool
-	Prefix        string // of every symbol's name
-	Size          int    // about how many instructions; zero to choose
+	// Arch is the backend's architecture, as a triple starts, or empty for a target that gives IR.
+	Arch string
+	// Basic says that the target has only the common intrinsics, and Scalable that it has such vectors.
+	Basic, Scalable bool
+	Prefix          string // of every symbol's name
+	Size            int    // about how many instructions; zero to choose
 	// CrashOnly asks for a program that also uses what cannot be compared.
 	CrashOnly bool
 	// Avoid, if not nil, says which of the names in [Program.Features] to do without.
@@ -56,10 +60,12 @@ type generator struct {
 	module   *ir.Module
 	layout   *ir.Layout
 	guarded  map[*ir.Value]bool
-	features map[string]bool
+	features []string
 	palette
-	menu      []feature // each as often as it is likely
-	flagOdds  int       // one in how many instructions get poison flags; zero for none
+	menu      []*feature // each as often as it is likely
+	flagOdds  int        // one in how many instructions get poison flags; zero for none
+	watchOdds int        // one in how many statements have their result stored at once; zero for none
+	fastMath  bool
 	globals   []region
 	helpers   []helper
 	nextIndex int
@@ -73,14 +79,21 @@ type builder struct {
 	*compute // nil outside a compute shader's entry
 	fn       *ir.Func
 	block    *ir.Block
-	values   []*ir.Value // in scope
-	used     map[*ir.Value]bool
-	most     map[*ir.Value]int // for small integers with a known upper bound
-	regions  []region          // in scope
-	out      *ir.Value         // where results are stored; nil in a helper
+	values   []*ir.Value        // in scope
+	used     []bool             // by ID
+	exact    map[*ir.Value]bool // floats from an input, whose NaNs have no free bits
+	most     map[*ir.Value]int  // for small integers with a known upper bound
+	regions  []region           // in scope
+	out      *ir.Value          // where results are stored; nil in a helper
 	outSize  uint64
-	item     *ir.Value // the work-item's number, in a kernel or shader
-	texels   *ir.Value // memory for format loads
+	item     *ir.Value   // the work-item's number, in a kernel or shader
+	texels   *ir.Value   // memory for format loads
+	params   []*ir.Value // the function gets the later ones when it is finished
+	attrs    []ir.Attrs  // of the parameters
+	buffers  int
+	record   *record // of a kernel or shader
+	uniform  bool    // new inputs are the same for all work-items
+	silent   bool    // no result may be stored here
 	budget   int
 	depth    int
 	repeats  int // how often the current block may run in one call
@@ -89,7 +102,8 @@ type builder struct {
 
 // Generate makes a program.
 func Generate(choices *Choices, config Config) Program {
-	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}, features: map[string]bool{}}
+	config.Basic = config.Basic || config.Compute
+	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}, features: make([]string, 0, 32)}
 	g.module.SetHeader(ir.Header{Triple: config.Triple, Layout: config.Layout, TypedPointers: config.Dialect.TypedPointers()})
 	g.layout = g.module.Layout()
 	size := g.between(8, oneOf(choices, 24, 60, 150))
@@ -103,7 +117,9 @@ func Generate(choices *Choices, config Config) Program {
 	}
 	g.choosePalette()
 	g.chooseMenu()
-	g.flagOdds = oneOf(choices, 0, 1, 2, 4)
+	g.chooseOperations()
+	g.flagOdds, g.watchOdds = oneOf(choices, 0, 1, 2, 4), oneOf(choices, 0, 2, 0, 5)
+	g.fastMath = config.CrashOnly && !g.oneIn(3) && !g.avoids("fast-math")
 	for range g.below(3) * g.below(2) {
 		if !config.HLSL && g.uses("global") {
 			g.addGlobal()
@@ -135,8 +151,8 @@ func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, 
 	t := ir.FuncType(result, params, false)
 	fn := ir.NewFunc(ir.GlobalRef(name, g.module.PointerTo(t, g.layout.ProgramSpace())), t)
 	b := &builder{
-		generator: g, fn: fn, block: fn.AddBlock(""), used: map[*ir.Value]bool{}, most: map[*ir.Value]int{},
-		budget: size, repeats: 1,
+		generator: g, fn: fn, block: fn.AddBlock(""), exact: map[*ir.Value]bool{}, most: map[*ir.Value]int{},
+		params: fn.Params(), budget: size, repeats: 1,
 	}
 	for i, param := range fn.Params() {
 		if param.SetName("a" + strconv.Itoa(i)); !param.Type().IsPointer() {
@@ -154,6 +170,11 @@ func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, 
 func (b *builder) finish() {
 	result := b.gather(0, []*ir.Type{b.fn.Result()})
 	b.emit(ir.NewValue(ir.OpRet, ir.Void, result...))
+	b.define()
+}
+
+func (b *builder) define() {
+	b.fn.SetSignature(b.fn.Result(), b.params)
 	b.module.PutFunc(b.fn)
 }
 
@@ -165,26 +186,27 @@ func (g *generator) valueTypes(n int) (types []*ir.Type) {
 }
 
 func (g *generator) entry(size int) *ir.Func {
-	buffers := make([]*ir.Type, g.below(3))
-	for i := range buffers {
-		buffers[i] = g.rawType()
+	b := g.newBuilder(g.config.Prefix+"f", g.anyType(), []*ir.Type{g.bytePointer(0)}, size)
+	b.out, b.attrs = b.params[0], make([]ir.Attrs, 1)
+	for _, t := range g.valueTypes(g.between(1, 4)) {
+		b.newInput(t)
 	}
-	params := slices.Concat(slices.Repeat([]*ir.Type{g.bytePointer(0)}, 1+len(buffers)), g.valueTypes(g.between(1, 5)))
-	b := g.newBuilder(g.config.Prefix+"f", g.anyType(), params, size)
-	b.out = b.fn.Params()[0]
-	attrs := make([]ir.Attrs, 1+len(buffers))
-	for i, t := range buffers {
-		r := region{pointer: b.fn.Params()[i+1], typ: t, align: oneOf[uint64](g.Choices, g.layout.Align(t), 16), raw: true, seen: true}
-		if attrs[i+1] = describeBuffer(g.layout.Size(t), r.align); g.oneIn(2) {
-			attrs[i+1] = append(attrs[i+1], ir.Attr{Name: "noalias"})
-		}
-		b.regions = append(b.regions, r)
+	for range g.below(3) {
+		b.addBuffer(g.rawType())
 	}
 	b.entryBody(size)
 	b.finish()
-	attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
-	b.fn.SetCallAttrs(ir.CallAttrs{Params: attrs})
+	b.attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
+	b.fn.SetCallAttrs(ir.CallAttrs{Params: b.attrs, Func: g.sizeAttrs()})
 	return b.fn
+}
+
+// sizeAttrs now and then asks for small code, which takes other paths through a compiler.
+func (g *generator) sizeAttrs() ir.Attrs {
+	if g.oneIn(8) && g.uses(attributes) {
+		return ir.Attrs{{Name: "optsize"}, {Name: "minsize"}}[:g.between(1, 2)]
+	}
+	return nil
 }
 
 // entryBody ends by reading the memory that the caller cannot see.
@@ -207,18 +229,32 @@ func describeBuffer(size, align uint64) ir.Attrs {
 // emit adds an instruction that later statements do not see.
 func (b *builder) emit(v *ir.Value) *ir.Value {
 	for _, arg := range v.Args() {
-		if arg.IsLocal() {
-			b.used[arg] = true
-		}
+		b.use(arg)
 	}
 	b.budget--
 	b.work += b.repeats
 	return b.block.Append(v)
 }
 
+func (b *builder) use(values ...*ir.Value) {
+	for _, v := range values {
+		if v.IsLocal() {
+			for v.ID() >= len(b.used) {
+				b.used = append(b.used, make([]bool, 64)...)
+			}
+			b.used[v.ID()] = true
+		}
+	}
+}
+
+// isUsed knows that a parameter with no ID yet was added for a use.
+func (b *builder) isUsed(v *ir.Value) bool {
+	return !v.IsLocal() || v.ID() < len(b.used) && b.used[v.ID()]
+}
+
 // offer puts a value in scope.
 func (b *builder) offer(v *ir.Value) *ir.Value {
-	if v.IsLocal() {
+	if !v.IsConst() {
 		b.values = append(b.values, v)
 	}
 	return v
@@ -228,14 +264,24 @@ func (b *builder) intrinsic(name string, overload, result *ir.Type, args ...*ir.
 	return b.emit(b.module.CallIntrinsic(name, []*ir.Type{overload}, result, args...))
 }
 
-// hopeful gives v some of the poison flags that it can carry.
+// hopeful gives v some of the poison flags that it can carry, as often as the program likes.
 func (b *builder) hopeful(v *ir.Value) *ir.Value {
-	if b.flagOdds > 0 && b.oneIn(b.flagOdds) {
-		wanted := ir.Flags(b.below(256)) // the flags of integers and pointers are the lowest
-		if b.oneIn(4) {
-			wanted |= oneOf(b.Choices, ir.NNaN, ir.NInf, ir.NNaN|ir.NInf)
-		}
-		v.SetFlags(v.Flags() | wanted&b.config.Dialect.Flags(v.Op()))
+	if b.flagOdds > 0 && b.oneIn(b.flagOdds) || b.fastMath {
+		b.guessFlags(v)
 	}
 	return v
+}
+
+func (b *builder) guessFlags(v *ir.Value) {
+	wanted := ir.Flags(b.below(256)) // the flags of integers and pointers are the lowest
+	switch {
+	case v.Op() != ir.OpFCmp && !v.Type().Scalar().IsFloat():
+	case b.fastMath && b.uses("fast-math"):
+		wanted |= oneOf(b.Choices, ir.Fast, ir.Flags(b.below(128))*ir.Reassoc)
+	case b.oneIn(3):
+		wanted |= oneOf(b.Choices, ir.NNaN, ir.NInf, ir.NNaN|ir.NInf)
+	}
+	if wanted &= b.config.Dialect.Flags(v.Op()); wanted != 0 && b.uses(flags) {
+		v.SetFlags(v.Flags() | wanted)
+	}
 }

@@ -14,9 +14,9 @@ func TestProgramsAreValidInEveryForm(t *testing.T) {
 	}
 	for _, config := range []Config{
 		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpu, GPU: 8}, {Dialect: 22, Layout: gpu, GPU: 10, Shader: true},
-		{Dialect: 22, Compute: true}, {Dialect: 22, Compute: true, HLSL: true},
+		{Dialect: 22, CrashOnly: true, Scalable: true}, {Dialect: 14, CrashOnly: true}, {Dialect: 22, Compute: true}, {Dialect: 22, Compute: true, HLSL: true},
 	} {
-		for seed := range uint64(60) {
+		for seed := range uint64(600) {
 			if err := verify.Module(Generate(FromSeed(seed), config).Module); err != nil {
 				t.Fatalf("%+v, seed %d: %v", config, seed, err)
 			}

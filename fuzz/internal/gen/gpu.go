@@ -3,6 +3,7 @@ package gen
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -15,15 +16,9 @@ const (
 	constantSpace = 4
 )
 
-// The releases from which AMDGPU's lowering of these is exact. Before, it was
-// known not to be.
-const (
-	exactSquareRoot ir.Dialect = 18
-	exactRemainder  ir.Dialect = 22
-)
-
-func (g *generator) approximates(exactFrom ir.Dialect) bool {
-	return g.config.GPU != 0 && g.config.Dialect < exactFrom
+// isTargetsOwn reports whether an intrinsic belongs to a GPU, whose programs cannot do without.
+func isTargetsOwn(name string) bool {
+	return strings.HasPrefix(name, "amdgcn.") || strings.HasPrefix(name, "dx.")
 }
 
 // chooseDispatch mostly takes few work-items, as each costs a run of the interpreter.
@@ -31,6 +26,9 @@ func (g *generator) chooseDispatch() {
 	const bufferSize, largestValue = 1 << 16, 480
 	g.config.Shader = g.config.Shader && (!g.config.Kernel || g.oneIn(2))
 	g.items = oneOf(g.Choices, 8, 5, 12, 8, 16, 7, 10, 34, 66)
+	if !g.config.Basic && g.items < 16 { // beside the cost of a real backend, more are cheap
+		g.items *= 2
+	}
 	g.outLimit = min(largestOut, bufferSize/uint64(g.items)-largestValue)
 }
 
@@ -42,8 +40,8 @@ func (g *generator) gpuFeatures() []feature {
 		return nil
 	}
 	return []feature{
-		{"format-load", (*builder).formatLoad, 2}, {"unpack", (*builder).unpackSome, 1}, {"local-memory", (*builder).localMemory, 1},
-		{"flat-pointer", (*builder).flatPointer, 1}, {"large-vector", (*builder).largeVector, 1}, {"pressure", (*builder).pressure, 1},
+		{"format-load", (*builder).formatLoad, 2, floats}, {"unpack", (*builder).unpackSome, 1, vectors}, {"local-memory", (*builder).localMemory, 1, ""},
+		{"flat-pointer", (*builder).flatPointer, 1, ""}, {"large-vector", (*builder).largeVector, 1, vectors}, {"pressure", (*builder).pressure, 1, vectors},
 	}
 }
 
@@ -82,9 +80,11 @@ func (g *generator) gpuEntry(size int) *ir.Func {
 	own, shared := g.rawType(), g.rawType()
 	ownAt := s.buffer(g.bytePointer(globalSpace), roundUp(g.layout.Size(own))*uint64(g.items))
 	sharedAt := s.buffer(g.bytePointer(oneOf(g.Choices, constantSpace, globalSpace)), g.layout.Size(shared))
+	recordAt := s.buffer(g.bytePointer(oneOf(g.Choices, globalSpace, constantSpace)), 1)
 	itemAt := g.valueParams(&s)
 	b := g.newBuilder(g.config.Prefix+"f", result, s.types, size)
 	params := b.fn.Params()
+	b.attrs, b.record = s.attrs, &record{pointer: params[recordAt]}
 	if b.texels = params[texels]; g.config.Shader {
 		b.item = params[itemAt]
 	} else {
@@ -101,12 +101,13 @@ func (g *generator) gpuEntry(size int) *ir.Func {
 	b.entryBody(size)
 	b.gpuReturn()
 	outOffset.SetArg(1, ir.ConstInt(ir.I32, int64(roundUp(b.outSize))))
-	s.attrs[out] = s.describe(roundUp(b.outSize) * uint64(g.items))
-	if attrs.Params = s.attrs; g.oneIn(4) { // few registers, so that values spill
+	b.attrs[out] = s.describe(roundUp(b.outSize) * uint64(g.items))
+	b.attrs[recordAt] = s.describe(max(b.closeRecord()*uint64(g.items), 1))
+	if attrs.Params = b.attrs; g.oneIn(4) { // few registers, so that values spill
 		attrs.Func = append(attrs.Func, ir.Attr{Name: "amdgpu-num-vgpr", Form: ir.AttrPair, Value: "40"})
 	}
 	b.fn.SetCallAttrs(attrs)
-	b.module.PutFunc(b.fn)
+	b.define()
 	return b.fn
 }
 

@@ -49,12 +49,14 @@ func alignAttr(align uint64) ir.Attrs {
 func (b *builder) newAlloca() { b.alloca(b.memoryType()) }
 
 // alloca reserves memory in the entry block, and initialises it here.
-func (b *builder) alloca(t *ir.Type, raw bool) region {
+func (b *builder) alloca(t *ir.Type, raw bool) region { return b.initialise(b.reserve(t, raw)) }
+
+func (b *builder) reserve(t *ir.Type, raw bool) region {
 	r := region{typ: t, align: b.alignFor(t), raw: raw}
 	v := ir.Alloca(t, b.module.PointerTo(t, b.layout.AllocaSpace()), r.align)
 	b.fn.Entry().Insert(0, v)
 	r.pointer = b.erased(v)
-	return b.initialise(r)
+	return r
 }
 
 // initialise fills a region, and puts it in scope.
@@ -63,9 +65,9 @@ func (b *builder) initialise(r region) region {
 	switch size := b.layout.Size(t); {
 	case !t.IsAggregate():
 		b.storeTo(r, b.operand(t))
-	case raw && size <= 64 && b.oneIn(2):
+	case raw && size <= 64 && b.oneIn(2) && b.allows(ir.VectorType(t.Len(), t.Elem())):
 		b.storeTo(r, b.operand(ir.VectorType(t.Len(), t.Elem())))
-	case b.oneIn(2):
+	case (size > 128 || b.oneIn(2)) && b.mayCall("memset"):
 		b.memset(r, ir.ConstInt(ir.I64, int64(size)))
 	default:
 		b.storeTo(r, b.constant(t))
@@ -74,8 +76,32 @@ func (b *builder) initialise(r region) region {
 	return r
 }
 
+// lifetime has memory that lives only for a few statements, so that its place can be reused.
+func (b *builder) lifetime() {
+	if b.depth >= deepest || b.config.Compute || !b.mayCall("lifetime.start") || !b.mayCall("lifetime.end") {
+		return
+	}
+	r, regions := b.reserve(b.memoryType()), len(b.regions)
+	mark := func(name string) {
+		args := []*ir.Value{r.pointer}
+		if b.config.Dialect.SizesLifetimes() {
+			args = slices.Insert(args, 0, ir.ConstInt(ir.I64, int64(b.layout.Size(r.typ))))
+		}
+		b.intrinsic(name, r.pointer.Type(), ir.Void, args...)
+	}
+	mark("lifetime.start")
+	b.initialise(r)
+	b.depth++
+	b.storeSome()
+	b.nested()
+	b.load(r)
+	b.depth--
+	mark("lifetime.end")
+	b.regions = b.regions[:regions]
+}
+
 func (b *builder) accessAlign(r region) uint64 {
-	return oneOf(b.Choices, min(r.align, b.layout.Align(r.typ)), r.align, r.align, 1)
+	return oneOf(b.Choices, min(r.align, b.layout.Align(r.typ)), r.align, r.align, 1, max(r.align/2, 1))
 }
 
 // leaf returns a part of r that one load or store can access.
@@ -87,14 +113,21 @@ func (b *builder) leaf(r region) region {
 }
 
 func (b *builder) loadFrom(r region) *ir.Value {
-	return b.emit(ir.Load(r.typ, b.typed(r.pointer, r.typ), b.accessAlign(r)))
+	return b.access(ir.Load(r.typ, b.typed(r.pointer, r.typ), b.accessAlign(r)))
+}
+
+func (b *builder) access(v *ir.Value) *ir.Value {
+	if b.oneIn(32) && !b.config.Compute && b.uses("volatile") {
+		v.SetFlags(ir.Volatile)
+	}
+	return b.emit(v)
 }
 
 func (b *builder) storeTo(r region, v *ir.Value) {
 	if r.raw {
 		v = b.definite(v)
 	}
-	b.emit(ir.Store(v, b.typed(r.pointer, v.Type()), b.accessAlign(r)))
+	b.access(ir.Store(v, b.typed(r.pointer, v.Type()), b.accessAlign(r)))
 }
 
 func (b *builder) load(r region) {
@@ -156,13 +189,16 @@ func (b *builder) fillOrCopy() {
 		alike := func(r region) bool { return r.typ == to.typ && r.pointer != to.pointer }
 		from, length = b.someRegion(alike, func() *ir.Type { return to.typ }, false), ir.ConstInt(ir.I64, int64(b.layout.Size(to.typ)))
 	}
-	if b.oneIn(3) {
+	if b.oneIn(3) && b.mayCall("memset") {
 		b.memset(to, length)
 		return
 	}
 	name := "memmove"
-	if apart(to.pointer, from.pointer) {
+	if apart(to.pointer, from.pointer) && !b.oneIn(4) {
 		name = "memcpy"
+	}
+	if !b.mayCall(name) {
+		return
 	}
 	overloads := []*ir.Type{to.pointer.Type(), from.pointer.Type(), ir.I64}
 	b.aligned(b.module.CallIntrinsic(name, overloads, ir.Void, to.pointer, from.pointer, length, ir.Zero(ir.I1)), to.align, from.align)
@@ -171,7 +207,8 @@ func (b *builder) fillOrCopy() {
 // apart reports whether two pointers are sure to be in different objects.
 func apart(x, y *ir.Value) bool {
 	x, y = objectOf(x), objectOf(y)
-	return x != y && x.Op() != ir.OpSelect && y.Op() != ir.OpSelect && (x.Op() == ir.OpAlloca || y.Op() == ir.OpAlloca)
+	isKnown := func(p *ir.Value) bool { return p.Op() != ir.OpSelect && p.Op() != ir.OpPhi }
+	return x != y && isKnown(x) && isKnown(y) && (x.Op() == ir.OpAlloca || y.Op() == ir.OpAlloca)
 }
 
 func objectOf(pointer *ir.Value) *ir.Value {
@@ -179,40 +216,4 @@ func objectOf(pointer *ir.Value) *ir.Value {
 		pointer = pointer.Arg(0)
 	}
 	return pointer
-}
-
-// maskedCall spells the alignment as the dialect does. It belongs to args[at].
-func (b *builder) maskedCall(name string, t, result *ir.Type, at int, align uint64, args ...*ir.Value) *ir.Value {
-	args[at] = b.typed(args[at], t)
-	overloads := []*ir.Type{t, args[at].Type()}
-	if b.config.Dialect.AlignsMaskedByOperand() {
-		return b.emit(b.module.CallIntrinsic(name, overloads, result, slices.Insert(args, at+1, ir.ConstInt(ir.I32, int64(align)))...))
-	}
-	return b.aligned(b.module.CallIntrinsic(name, overloads, result, args...), append(make([]uint64, at), align)...)
-}
-
-func (b *builder) maskedAccess() {
-	t, stores := storable(b.vectorType()), b.oneIn(3)
-	r := b.window(b.rawRegion(b.layout.StoreSize(t), stores), t)
-	mask := b.constant(t.WithScalar(ir.I1))
-	if !b.oneIn(4) {
-		mask = b.condition(t)
-	}
-	if stores {
-		b.maskedCall("masked.store", t, ir.Void, 1, r.align, b.definite(b.operand(t)), r.pointer, mask)
-		return
-	}
-	loaded := b.maskedCall("masked.load", t, t, 0, r.align, r.pointer, mask, oneOf(b.Choices, ir.Zero(t), b.operand(t)))
-	if b.oneIn(2) { // as vectorisers write it
-		arms := []*ir.Value{loaded, oneOf(b.Choices, ir.Zero(t), b.operand(t))}
-		if b.oneIn(2) {
-			slices.Reverse(arms)
-		}
-		cond := oneOf(b.Choices, mask, b.condition(oneOf(b.Choices, t, ir.I1)))
-		if b.oneIn(4) {
-			cond = b.binaryInt(ir.OpXor, mask, -1)
-		}
-		loaded = b.emit(ir.Select(cond, arms[0], arms[1]))
-	}
-	b.offer(loaded)
 }

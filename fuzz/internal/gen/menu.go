@@ -1,42 +1,79 @@
 package gen
 
-// statement adds a few instructions to the current block.
+// statement adds a few instructions to the current block, or none if it does not apply there.
 type statement func(*builder)
+
+// feature is a kind of statement.
+type feature struct {
+	name     string
+	generate statement
+	weight   int
+	needs    string // a trait, or nothing
+}
+
+var (
+	intIntrinsic   = single("smin", "sadd.sat", "sshl.sat", "fshl", "ctpop", "abs", "scmp")
+	floatIntrinsic = single("minnum", "copysign", "fneg", "sqrt", "fma", "ldexp", "is.fpclass")
+)
 
 // features lists every kind of statement with its weight. Each program uses a
 // random subset, so that rare combinations are common in some programs.
 func features() []feature {
 	return []feature{
-		{"arithmetic", (*builder).arithmetic, 8}, {"shift", (*builder).shift, 3}, {"division", (*builder).division, 2}, {"chain", (*builder).chain, 2},
-		{"comparison", (*builder).comparison, 3}, {"select", (*builder).selection, 3}, {"cast", (*builder).cast, 4}, {"freeze", (*builder).freeze, 1},
-		{"int-intrinsic", (*builder).intIntrinsic, 3}, {"overflow-check", (*builder).overflowCheck, 1}, {"idiom", (*builder).idiom, 3},
-		{"guarded-poison", (*builder).guardedPoison, 1}, {"repeat", (*builder).repeat, 2},
-		{"float-arithmetic", (*builder).floatArithmetic, 3}, {"float-intrinsic", (*builder).floatIntrinsic, 2},
-		{"lane-access", (*builder).laneAccess, 2}, {"shuffle", (*builder).shuffle, 2}, {"reduction", (*builder).reduction, 1}, {"aggregate", (*builder).aggregate, 1},
-		{"alloca", (*builder).newAlloca, 2}, {"load", (*builder).loadSome, 4}, {"store", (*builder).storeSome, 4}, {"derive-pointer", (*builder).derivePointer, 2},
-		{"fill-or-copy", (*builder).fillOrCopy, 2}, {"masked-access", (*builder).maskedAccess, 2}, {"compare-pointers", (*builder).comparePointers, 1},
-		{"branch", (*builder).branch, 3}, {"guarded-division", (*builder).guardedDivision, 1}, {"switch", (*builder).multiway, 1}, {"loop", (*builder).loop, 3},
-		{"call", (*builder).call, 3},
+		{"shift", single("shl"), 3, ""}, {"division", single("udiv"), 2, ""}, {"chain", (*builder).chain, 2, ""},
+		{"comparison", (*builder).comparison, 2, ""}, {"select", (*builder).selection, 3, ""}, {"cast", (*builder).cast, 3, ""},
+		{"freeze", single("freeze"), 1, ""}, {"repeat", (*builder).repeat, 2, ""},
+		{"int-intrinsic", intIntrinsic, 2, intrinsics}, {"overflow-check", single("sadd.with.overflow"), 1, intrinsics},
+		{"float-arithmetic", (*builder).floatArithmetic, 3, floats}, {"float-intrinsic", floatIntrinsic, 2, floats},
+		{"sweep", (*builder).sweep, 4, ""}, {"tree", (*builder).tree, 6, ""},
+
+		{"min-max", shapeOf(minMaxShapes), 1, ""}, {"saturation", shapeOf(saturationShapes), 1, ""}, {"rotate", shapeOf(rotateShapes), 1, ""},
+		{"bit-field", shapeOf(bitFieldShapes), 2, ""}, {"packing", shapeOf(packingShapes), 1, ""}, {"algebra", shapeOf(algebraShapes), 2, ""},
+		{"range-check", shapeOf(comparisonShapes), 2, ""}, {"float-shape", shapeOf(floatShapes), 3, floats}, {"vector-shape", shapeOf(vectorShapes), 2, vectors},
+
+		{"guarded-poison", (*builder).guardedPoison, 2, flags}, {"frozen-poison", (*builder).frozenPoison, 1, flags},
+		{"poison-lane", (*builder).poisonLanes, 1, vectors},
+
+		{"lane-access", (*builder).laneAccess, 2, vectors}, {"shuffle", (*builder).shuffle, 2, vectors}, {"reshape", (*builder).reshape, 1, vectors},
+		{"reduction", single("vector.reduce.add"), 1, vectors}, {"aggregate", (*builder).aggregate, 1, ""},
+
+		{"alloca", (*builder).newAlloca, 2, ""}, {"load", (*builder).loadSome, 4, ""}, {"store", (*builder).storeSome, 4, ""},
+		{"derived-pointer", (*builder).derivePointer, 2, ""}, {"compared-pointers", (*builder).comparePointers, 1, ""},
+		{"fill-or-copy", (*builder).fillOrCopy, 2, intrinsics}, {"masked-access", (*builder).maskedAccess, 2, vectors},
+		{"scattered-access", (*builder).scatteredAccess, 1, vectors}, {"lifetime", (*builder).lifetime, 1, intrinsics},
+		{"unrolled", (*builder).unrolled, 1, ""}, {"pieces", (*builder).pieces, 1, ""},
+
+		{"branch", (*builder).branch, 3, ""}, {"implication", (*builder).implication, 1, ""}, {"guarded-division", (*builder).guardedDivision, 1, ""},
+		{"switch", (*builder).multiway, 1, ""}, {"call", (*builder).call, 3, ""},
+		{"loop", (*builder).anyLoop, 3, ""}, {"array-loop", (*builder).arrayLoop, 2, ""}, {"recurrence", (*builder).recurrence, 1, ""},
+		{"bit-loop", (*builder).bitLoop, 1, ""}, {"irreducible", (*builder).tangle, 1, ""},
 	}
 }
 
-type feature struct {
-	name     string
-	generate statement
-	weight   int
-}
+// arithmetic is what every program may do.
+var arithmetic = feature{generate: (*builder).arithmetic, weight: 4}
+
+var allFeatures []feature
+
+// init breaks the cycle between the list and the statements that nest others.
+func init() { allFeatures = features() }
 
 func (g *generator) chooseMenu() {
-	g.menu = features()[:1]
-	sparseness := oneOf(g.Choices, 2, 2, 3, 5)
-	all := features()
+	g.menu = append(make([]*feature, 0, 128), &arithmetic)
+	sparseness, common := oneOf(g.Choices, 2, 3, 4, 8), allFeatures
 	if g.config.HLSL {
-		all = hlslFeatures()
+		sparseness, common = 2, hlslFeatures()
 	}
-	for _, f := range append(all, g.gpuFeatures()...) {
-		if g.oneIn(sparseness) && !g.avoids(f.name) {
-			for range f.weight * g.between(1, 2) {
-				g.menu = append(g.menu, f)
+	lists := [][]feature{{arithmetic}, common, g.gpuFeatures()}
+	if g.config.CrashOnly {
+		lists = append(lists, crashOnlyFeatures(), crashOnlyFeatures())
+	}
+	for _, list := range lists {
+		for i := range list {
+			if f := &list[i]; g.oneIn(sparseness) && !g.avoids(f.name) && !g.avoids(f.needs) {
+				for range f.weight * g.between(1, 2) {
+					g.menu = append(g.menu, f)
+				}
 			}
 		}
 	}
@@ -46,10 +83,14 @@ func (g *generator) chooseMenu() {
 func (b *builder) statements(size int) {
 	for end := b.budget - size; b.budget > end; {
 		before, f := b.budget, pick(b.Choices, b.menu)
-		if f.generate(b); b.budget == before { // it did not apply here
+		b.uniform = b.record != nil && b.oneIn(4)
+		if f.generate(b); b.budget == before {
 			b.arithmetic()
-		} else {
+		} else if f.name != "" {
 			b.uses(f.name)
+		}
+		if last := b.values[len(b.values)-1]; b.watchOdds > 0 && !b.isUsed(last) && last.Op().IsInstruction() && b.observable() && b.oneIn(b.watchOdds) {
+			b.observe(last) // as what is made of it may hide a mistake
 		}
 	}
 }

@@ -32,11 +32,11 @@ func (b *builder) typed(pointer *ir.Value, t *ir.Type) *ir.Value {
 func (b *builder) erased(pointer *ir.Value) *ir.Value { return b.typed(pointer, ir.I8) }
 
 func (b *builder) gep(t *ir.Type, pointer *ir.Value, indices ...*ir.Value) *ir.Value {
-	var flags ir.Flags
+	var promise ir.Flags
 	if !b.oneIn(4) {
-		flags = ir.InBounds
+		promise = ir.InBounds
 	}
-	return b.erased(b.emit(b.hopeful(ir.GEP(t, flags, b.typed(pointer, t), indices...))))
+	return b.erased(b.emit(b.hopeful(ir.GEP(t, promise, b.typed(pointer, t), indices...))))
 }
 
 func (b *builder) indexType() *ir.Type {
@@ -87,11 +87,26 @@ func (b *builder) member(r region, levels int) region {
 
 // window returns some bytes of a raw region as a t, which must fit.
 func (b *builder) window(r region, t *ir.Type) region {
-	room, unit := b.layout.Size(r.typ)-b.layout.StoreSize(t), oneOf(b.Choices, t.Scalar(), t.Scalar(), ir.I8)
+	unit := t.Scalar()
 	if unit.IsAggregate() {
 		unit = t.Elem()
 	}
-	index, offset := b.index(int(room/b.layout.Size(unit))+1, b.layout.Size(unit))
+	return b.windowBy(r, t, oneOf(b.Choices, unit, unit, ir.I8))
+}
+
+// windowBy starts the window at a multiple of unit, which it may count back from the last.
+func (b *builder) windowBy(r region, t, unit *ir.Type) region {
+	size := b.layout.Size(unit)
+	last := (b.layout.Size(r.typ) - b.layout.StoreSize(t)) / size
+	index, offset := b.index(int(last)+1, size)
+	if last > 0 && b.oneIn(5) && b.uses("negative-offset") {
+		r.pointer, r.align = b.gep(unit, r.pointer, ir.ConstInt(ir.I64, int64(last))), alignAt(r.align, last*size)
+		if index.IsConst() {
+			index = ir.ConstInt(index.Type(), -index.Int())
+		} else {
+			index = b.binary(ir.OpSub, ir.Zero(index.Type()), index)
+		}
+	}
 	if !index.IsZero() {
 		r.pointer = b.gep(unit, r.pointer, index)
 	}
@@ -147,7 +162,18 @@ func (b *builder) either(r region) region {
 		return r
 	}
 	other := b.regions[i]
-	r.pointer = b.emit(ir.Select(b.condition(ir.I1), r.pointer, other.pointer))
+	if cond := b.condition(ir.I1); b.oneIn(2) {
+		r.pointer = b.emit(ir.Select(cond, r.pointer, other.pointer))
+	} else {
+		j, then := b.newJoin([]*ir.Type{r.pointer.Type()}), b.fn.NewBlock("")
+		b.supply(j, []*ir.Value{r.pointer})
+		b.emit(ir.Branch(cond, then, j.block))
+		b.startBlock(then)
+		b.supply(j, []*ir.Value{other.pointer})
+		b.emit(ir.Jump(j.block))
+		b.startBlock(j.block)
+		r.pointer = j.phis[0]
+	}
 	r.align, r.readOnly = min(r.align, other.align), r.readOnly || other.readOnly
 	return r
 }

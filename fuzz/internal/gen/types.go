@@ -3,39 +3,49 @@ package gen
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/x448/float16"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// palette is the few types of one program, so that its values often combine.
+// palette is the few types and operations of one program, so that its values often combine.
 type palette struct {
 	ints, floats []*ir.Type
 	lanes        []int // zero for a scalar
 	usesFloats   bool
+	operations   []*operation
 }
+
+// The common types by width, and those that a sweep takes, each as often as it is likely.
+var (
+	commonInts   = []*ir.Type{ir.I1, ir.I8, ir.I16, ir.I32, ir.I64, i128}
+	commonFloats = []*ir.Type{ir.Half, ir.Float, ir.Double}
+	sweptInts    = append(slices.Repeat([]*ir.Type{ir.I32, ir.I8, ir.I16, ir.I64}, 4), ir.I32, ir.I1, i128)
+	sweptFloats  = []*ir.Type{ir.Float, ir.Double, ir.Half, ir.Float, ir.Double}
+
+	i128 = ir.IntType(128)
+)
 
 func (g *generator) choosePalette() {
 	for range g.between(1, 3) {
 		width := oneOf(g.Choices, 32, 8, 16, 64, 32)
-		if g.oneIn(6) && g.uses("odd-int") {
+		if g.oneIn(6) {
 			width = oneOf(g.Choices, 1, 24, 128, 33, g.between(2, 64), g.between(2, 9), g.between(65, 160))
 		}
-		g.ints = append(g.ints, ir.IntType(width))
+		g.ints = append(g.ints, g.or(ir.IntType(width), ir.I32))
 	}
 	for range g.between(1, 2) {
-		t := oneOf(g.Choices, ir.Float, ir.Double, ir.Half)
-		if t == ir.Half && !g.uses("half") {
-			t = ir.Float
-		}
-		g.floats = append(g.floats, t)
+		g.floats = append(g.floats, g.or(oneOf(g.Choices, ir.Float, ir.Double, ir.Half), ir.Float))
 	}
 	g.lanes = []int{0, 0}
 	for range g.below(3) {
-		g.lanes = append(g.lanes, g.laneCount())
+		if !g.avoids(vectors) {
+			g.lanes = append(g.lanes, g.laneCount())
+		}
 	}
-	if g.usesFloats = g.oneIn(3); g.config.HLSL {
+	if g.usesFloats = g.oneIn(3) && !g.avoids(floats); g.config.HLSL {
 		g.ints, g.lanes = []*ir.Type{ir.I32, pick(g.Choices, hlslInts)}, []int{0, 0, g.between(2, 4)}
 	}
 }
@@ -44,10 +54,20 @@ func (g *generator) laneCount() int {
 	if g.config.HLSL {
 		return g.between(2, 4)
 	}
-	if n := oneOf(g.Choices, 4, 2, 3, 8, 4, 2, g.between(1, 17)); n > 1 && n&(n-1) == 0 || g.uses("odd-lanes") {
-		return n
+	return g.or(ir.VectorType(oneOf(g.Choices, 4, 2, 3, 8, 4, 2, oneOf(g.Choices, 16, g.between(1, 17), g.between(1, 17))), ir.I8), ir.VectorType(4, ir.I8)).Len()
+}
+
+// commonType returns an integer type whatever the palette. A vector often fills a register.
+func (g *generator) commonType() *ir.Type {
+	t := g.or(pick(g.Choices, sweptInts), ir.I32)
+	if t == i128 || g.oneIn(2) {
+		return t
 	}
-	return 4
+	register := 128
+	if g.config.GPU != 0 {
+		register = 32
+	}
+	return g.or(ir.VectorType(oneOf(g.Choices, 4, 2, 4, 2, oneOf(g.Choices, 8, 8, 3), min(max(register/t.Bits(), 2), 16)), t), t)
 }
 
 func (g *generator) shaped(scalar *ir.Type) *ir.Type {
@@ -137,24 +157,26 @@ func (g *generator) each(t *ir.Type, member func(*ir.Type) *ir.Value) *ir.Value 
 
 func (g *generator) intConstant(t *ir.Type) *ir.Value {
 	width := t.Bits()
-	power := func(exponent int, plus int64) *big.Int {
-		n := new(big.Int).Lsh(big.NewInt(1), uint(exponent))
-		return n.Add(n, big.NewInt(plus))
+	power := func(exponent int, plus int64, shift int) *ir.Value {
+		if width <= 64 {
+			return ir.ConstInt(t, (1<<exponent+plus)<<shift)
+		}
+		n := twoTo(exponent)
+		return ir.ConstBig(t, n.Lsh(n.Add(n, big.NewInt(plus)), uint(shift)))
 	}
 	switch g.below(10) {
 	case 0, 1, 2:
 		return ir.ConstInt(t, int64(g.between(-3, 9)))
 	case 3:
-		return ir.ConstBig(t, power(width-1, int64(g.between(-2, 1))))
+		return power(width-1, int64(g.between(-2, 1)), 0)
 	case 4, 5:
-		return ir.ConstBig(t, power(g.below(width), oneOf[int64](g.Choices, 0, 0, -1, 1)))
+		return power(g.below(width), oneOf[int64](g.Choices, 0, 0, -1, 1), 0)
 	case 6: // a run of ones
-		run := power(g.between(1, width), -1)
-		return ir.ConstBig(t, run.Lsh(run, uint(g.below(width))))
+		return power(g.between(1, width), -1, g.below(width))
 	case 7:
 		return ir.ConstInt(t, int64(g.between(-128, 255)))
 	case 8:
-		return ir.ConstInt(t, int64(uint64(g.below(256))*0x0101010101010101))
+		return ir.ConstInt(t, oneOf(g.Choices, int64(uint64(g.below(256))*0x0101010101010101), int64(int16(g.Bits()))))
 	}
 	return ir.ConstInt(t, int64(g.Bits()))
 }
@@ -162,7 +184,7 @@ func (g *generator) intConstant(t *ir.Type) *ir.Value {
 func (g *generator) floatConstant(t *ir.Type) *ir.Value {
 	x := float64(g.between(-8, 16)) / float64(oneOf(g.Choices, 1, 2, 8, 3))
 	switch g.below(8) {
-	case 5:
+	case 4, 5:
 		x = oneOf(g.Choices, 0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.Inf(-1), math.NaN())
 	case 6:
 		x = math.Ldexp(x, oneOf(g.Choices, 7, 15, 23, 31, 63, 126, -14, -24, -126, -149, -1022))

@@ -19,8 +19,8 @@ func (b *builder) insert(x, lane *ir.Value) *ir.Value {
 
 // oneLane returns a scalar that depends on a vector.
 func (b *builder) oneLane(x *ir.Value) *ir.Value {
-	if x.Type().Elem().IsInt() && b.oneIn(2) {
-		return b.intrinsic("vector.reduce."+oneOf(b.Choices, "add", "xor"), x.Type(), x.Type().Elem(), x)
+	if name := oneOf(b.Choices, "vector.reduce.add", "vector.reduce.xor"); x.Type().Elem().IsInt() && b.oneIn(2) && b.mayCall(name) {
+		return b.intrinsic(name, x.Type(), x.Type().Elem(), x)
 	}
 	return b.extract(x)
 }
@@ -30,6 +30,10 @@ func (b *builder) spread(lane *ir.Value, t *ir.Type) *ir.Value {
 	if !b.oneIn(3) {
 		return b.insert(b.constant(t), lane)
 	}
+	return b.splat(lane, t)
+}
+
+func (b *builder) splat(lane *ir.Value, t *ir.Type) *ir.Value {
 	first := b.emit(ir.NewValue(ir.OpInsertElement, t, ir.Poison(t), lane, ir.Zero(ir.I32)))
 	return b.emit(ir.NewValue(ir.OpShuffleVector, t, first, ir.Poison(t), ir.Zero(t.WithScalar(ir.I32))))
 }
@@ -43,34 +47,74 @@ func (b *builder) laneAccess() {
 	}
 }
 
+// poisonLane is the entry of a mask that selects nothing.
+const poisonLane = -1
+
+// shuffleMask returns n indices into so many vectors of a length, often in a pattern that hardware has.
+func (g *generator) shuffleMask(n, length, sources int) []int {
+	all := length * sources
+	start, stride, way := g.below(all), oneOf(g.Choices, 1, 1, 2, 0, all-1, length+1), g.below(8)
+	mask := make([]int, n)
+	for i := range mask {
+		switch way {
+		case 0, 1:
+			mask[i] = start + i*stride
+		case 2: // each lane from its own place in either
+			mask[i] = i%length + g.below(sources)*length
+		case 3: // zip
+			mask[i] = start&1*length/2 + i/2 + i%2*length
+		case 4: // reversed, whole or in groups
+			mask[i] = i ^ start
+		case 5: // in order: a part, or both joined
+			mask[i] = start/n*n + i
+		default:
+			mask[i] = g.below(all)
+		}
+		mask[i] %= all
+	}
+	return mask
+}
+
+func (b *builder) shuffleOf(x, y *ir.Value, mask []int) *ir.Value {
+	lanes := make([]*ir.Value, len(mask))
+	for i, lane := range mask {
+		if lanes[i] = ir.ConstInt(ir.I32, int64(lane)); lane == poisonLane {
+			lanes[i] = ir.Poison(ir.I32)
+		}
+	}
+	t := ir.VectorType(len(mask), x.Type().Elem())
+	return b.emit(ir.NewValue(ir.OpShuffleVector, t, x, y, ir.NewConst(ir.OpAggregate, t.WithScalar(ir.I32), lanes...)))
+}
+
 func (b *builder) shuffle() {
 	x := b.someVector()
 	t := x.Type()
-	y, sources := ir.Poison(t), t.Len()
+	y, sources := ir.Poison(t), 1
 	if b.oneIn(2) {
-		y, sources = b.operand(t), 2*t.Len()
+		y, sources = b.operand(t), 2
 	}
-	n := oneOf(b.Choices, t.Len(), t.Len(), b.laneCount())
-	start, stride, scrambled := b.below(sources), oneOf(b.Choices, 1, 2, sources-1, t.Len()+1), b.oneIn(2)
-	mask := make([]*ir.Value, n)
-	for i := range mask {
-		if scrambled {
-			start = b.below(sources)
-		}
-		mask[i] = ir.ConstInt(ir.I32, int64((start+i*stride)%sources))
-	}
-	b.offer(b.emit(ir.NewValue(ir.OpShuffleVector, ir.VectorType(n, t.Elem()), x, y, ir.NewConst(ir.OpAggregate, ir.VectorType(n, ir.I32), mask...))))
+	b.offer(b.shuffleOf(x, y, b.shuffleMask(oneOf(b.Choices, t.Len(), t.Len(), b.laneCount()), t.Len(), sources)))
 }
 
-func (b *builder) reduction() {
-	x := b.someVector()
-	t := x.Type()
-	if t.Elem().IsFloat() {
-		b.offer(b.intrinsic("vector.reduce."+oneOf(b.Choices, "fadd", "fmul"), t, t.Elem(), b.operand(t.Elem()), x))
-		return
+func (b *builder) vectorOf(t *ir.Type, lanes []*ir.Value) *ir.Value {
+	v := ir.Poison(t)
+	for i, lane := range lanes {
+		v = b.emit(ir.NewValue(ir.OpInsertElement, t, v, lane, ir.ConstInt(ir.I32, int64(i))))
 	}
-	name := oneOf(b.Choices, "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")
-	b.offer(b.intrinsic("vector.reduce."+name, t, t.Elem(), x))
+	return v
+}
+
+// reshape takes the same bits as other lanes, or as one number.
+func (b *builder) reshape() {
+	x := b.some(b.anyType())
+	size, lane := x.Type().Bits(), oneOf(b.Choices, ir.I8, ir.I16, ir.I32, ir.I64, b.scalarType())
+	t := ir.IntType(size)
+	if n := size / lane.Bits(); size%lane.Bits() == 0 && n > 1 && n <= 16 {
+		t = ir.VectorType(n, lane)
+	}
+	if t != x.Type() && t.Scalar().Bits() <= 128 && b.allows(t) {
+		b.offer(b.castTo(ir.OpBitCast, b.definite(x), t))
+	}
 }
 
 // leafPath returns a path to a scalar or vector in an aggregate.

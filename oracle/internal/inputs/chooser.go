@@ -2,7 +2,6 @@
 package inputs
 
 import (
-	"encoding/binary"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -39,6 +38,7 @@ type param struct {
 	used        bool
 	noAlias     bool
 	size, align uint64 // as the attributes promise
+	usage
 }
 
 // New returns a chooser for f, which also looks at the code of the related
@@ -80,6 +80,9 @@ func (c *Chooser) study(f *ir.Func) {
 	for v := range f.Instrs() {
 		if v.Op() == ir.OpLoad && !v.Type().IsAggregate() && !slices.Contains(c.loaded, v.Type().Scalar()) {
 			c.loaded = append(c.loaded, v.Type().Scalar())
+		}
+		if v.Op() == ir.OpGEP || v.Op() == ir.OpLoad && !v.Type().IsAggregate() {
+			c.noteAccess(f, v)
 		}
 		// The interpreter does not check scoped alias metadata, so no input may break it.
 		c.mayAlias = c.mayAlias && v.Attachments().Get("noalias").Kind() == ir.MetaNull
@@ -159,6 +162,7 @@ func (c *Chooser) next() interp.Input {
 		input.World = uint64(c.IntN(16))
 	}
 	var shareable []interp.Lane
+	var usages []usage // of each buffer
 	hostile := c.style > Tame && c.oneIn(4)
 	for i, p := range c.params {
 		lanes := make([]interp.Lane, len(p.leaves))
@@ -168,6 +172,9 @@ func (c *Chooser) next() interp.Input {
 				lanes[k].Kind = beyondNumbers[c.IntN(int(c.style))]
 			case leaf.IsPointer():
 				lanes[k] = c.pointer(&input, p, &shareable)
+				if len(usages) < len(input.Buffers) {
+					usages = append(usages, p.usage)
+				}
 			default:
 				lanes[k] = c.number(leaf)
 			}
@@ -175,7 +182,7 @@ func (c *Chooser) next() interp.Input {
 		input.Args[i] = interp.Arg{Name: p.name, Lanes: lanes}
 	}
 	for i := range input.Buffers {
-		c.fill(&input, i)
+		c.fill(&input, i, usages[i])
 	}
 	return input
 }
@@ -215,37 +222,6 @@ func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane
 		*shareable = append(*shareable, lane)
 	}
 	return lane
-}
-
-var plainElements = []*ir.Type{ir.I8, ir.I32, ir.I64}
-
-// fill repeats a short run of elements, of a type that the code loads.
-func (c *Chooser) fill(input *interp.Input, i int) {
-	const longestRun = 256
-	buffer, t := &input.Buffers[i], pick(c.Rand, plainElements)
-	if len(c.loaded) > 0 && !c.oneIn(8) {
-		t = pick(c.Rand, c.loaded)
-	}
-	size := int(min(c.layout.Size(t), 8))
-	for at := 0; at < len(buffer.Data); at += size {
-		if at >= longestRun {
-			at += copy(buffer.Data[at:], buffer.Data[:at]) - size
-			continue
-		}
-		bits := c.number(t).Bits
-		if t.IsPointer() && !c.oneIn(16) {
-			to := c.IntN(len(input.Buffers))
-			bits = interp.BufferAddress(to) + uint64(input.Buffers[to].Skew+16*c.IntN(4))
-		}
-		var bytes [8]byte
-		if binary.LittleEndian.PutUint64(bytes[:], bits); c.layout.BigEndian() {
-			slices.Reverse(bytes[:size])
-		}
-		copy(buffer.Data[at:], bytes[:size])
-	}
-	if c.style == Wild && len(buffer.Data) > 0 && c.oneIn(8) {
-		buffer.Poison = []int{(usualLead + c.IntN(8)) % len(buffer.Data)}
-	}
 }
 
 func pick[T any](r *rand.Rand, list []T) T { return list[r.IntN(len(list))] }

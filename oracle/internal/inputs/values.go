@@ -14,9 +14,22 @@ type values struct {
 	*rand.Rand
 	constants []uint64              // the integers in the code, sign-extended
 	floats    map[*ir.Type][]uint64 // and its floats
-	recent    []uint64              // of this input
-	calm      bool                  // this input has small numbers, so that more promises hold
+	recent    []number              // of this input
+	mood      mood                  // of this input
 }
+
+// mood is what the numbers of one input have in common. Chosen one by one, two
+// would seldom be at their boundaries together.
+type mood uint8
+
+const (
+	mixed   mood = iota
+	calm         // small, so that more promises hold
+	extreme      // at the ends of their ranges: zeros, infinities, the least and the greatest
+	alike        // equal to an earlier one, or next to it, or its negation
+)
+
+var moods = []mood{mixed, mixed, mixed, calm, calm, extreme, extreme, alike}
 
 func newValues(seed uint64) *values {
 	return &values{Rand: rand.New(rand.NewPCG(seed, 0)), floats: map[*ir.Type][]uint64{}}
@@ -37,7 +50,7 @@ func (v *values) note(c *ir.Value) {
 	}
 }
 
-func (v *values) startInput() { v.recent, v.calm = v.recent[:0], v.oneIn(4) }
+func (v *values) startInput() { v.recent, v.mood = v.recent[:0], pick(v.Rand, moods) }
 
 func (v *values) number(t *ir.Type) interp.Lane {
 	width := t.Bits()
@@ -45,21 +58,52 @@ func (v *values) number(t *ir.Type) interp.Lane {
 		return interp.Lane{Wide: v.wide(width)}
 	}
 	var bits uint64
-	if fraction, isFloat := fractionBits[t]; isFloat {
+	if earlier, ok := v.earlier(t); ok {
+		bits = earlier
+	} else if fraction, isFloat := fractionBits[t]; isFloat {
 		bits = v.float(t, fraction)
 	} else {
 		bits = v.integer(max(width, 1))
 	}
-	v.recent = append(v.recent, bits)
+	v.recent = append(v.recent, number{t, bits})
 	return interp.Lane{Bits: bits & (1<<width - 1)}
+}
+
+// number is a lane that has been chosen.
+type number struct {
+	t    *ir.Type
+	bits uint64
+}
+
+// earlier sometimes returns a number like one of this input that has the same type.
+func (v *values) earlier(t *ir.Type) (uint64, bool) {
+	if len(v.recent) == 0 || v.mood != alike && (v.mood != mixed || !v.oneIn(6)) {
+		return 0, false
+	}
+	start := v.IntN(len(v.recent))
+	for i := range min(len(v.recent), 16) {
+		switch n := v.recent[(start+i)%len(v.recent)]; {
+		case n.t != t:
+		case !v.oneIn(4):
+			return n.bits + v.nearby()*v.Uint64N(2), true
+		case t.IsFloat():
+			return n.bits ^ 1<<(t.Bits()-1), true
+		default:
+			return -n.bits - v.Uint64N(2), true
+		}
+	}
+	return 0, false
 }
 
 func (v *values) nearby() uint64 { return pick(v.Rand, []uint64{0, 0, 1, math.MaxUint64}) }
 
 func (v *values) integer(width int) uint64 {
 	switch choice := v.IntN(16); {
-	case v.calm:
+	case v.mood == calm:
 		return v.Uint64N(1 << v.IntN(6))
+	case v.mood == extreme && choice < 14:
+		sign := uint64(1) << (width - 1)
+		return [...]uint64{0, 0, 1, math.MaxUint64, math.MaxUint64, sign, sign - 1}[choice/2]
 	case choice < 2:
 		return v.Uint64N(uint64(width) + 2)
 	case choice < 4:
@@ -74,8 +118,10 @@ func (v *values) integer(width int) uint64 {
 		return pick(v.Rand, v.constants) + v.nearby()
 	case choice < 11 && len(v.constants) > 0: // where adding the constant wraps
 		return v.Uint64N(2)<<(width-1) - pick(v.Rand, v.constants) + v.nearby()
+	case choice < 12: // where a narrower type ends
+		return pick(v.Rand, []uint64{1, math.MaxUint64})<<((8<<v.IntN(3)-v.IntN(2))%width) + v.nearby()
 	case choice < 13 && len(v.recent) > 0:
-		return pick(v.Rand, v.recent) + v.nearby()
+		return pick(v.Rand, v.recent).bits + v.nearby()
 	case choice < 14:
 		return v.Uint64() >> (64 - 1 - v.IntN(width))
 	}
@@ -102,7 +148,11 @@ func (v *values) float(t *ir.Type, fraction int) uint64 {
 	sign, top, unit := v.Uint64N(2)<<(width-1), uint64(1)<<(width-1-fraction)-1, uint64(1)<<fraction
 	one := top / 2 * unit
 	switch choice := v.IntN(16); {
-	case choice < 6 || v.calm: // a few significant bits, near one
+	case v.mood == extreme && choice < 14:
+		return sign | [...]uint64{0, 0, 0, one, top * unit, top*unit | unit/2, pick(v.Rand, []uint64{1, top*unit - 1})}[choice/2]
+	case choice < 1 && v.mood != calm: // at a tie, or next to one, when it is rounded to an integer or a narrower type
+		return sign | (one + v.Uint64N(3)*unit - unit | v.Uint64N(4)*unit/4 | v.Uint64N(4)*unit>>pick(v.Rand, []int{11, 24, 63})) + v.nearby()
+	case choice < 6 || v.mood == calm: // a few significant bits, near one
 		return sign | one + (v.Uint64N(10)-2)*unit | v.Uint64N(8)*unit/8
 	case choice < 9:
 		return sign | pick(v.Rand, []uint64{0, 0, one, top * unit, top*unit | unit/2, top*unit - 1, unit, unit - 1, 1})
@@ -110,8 +160,6 @@ func (v *values) float(t *ir.Type, fraction int) uint64 {
 		return sign | min(one+pick(v.Rand, []uint64{7, 8, 15, 16, 31, 32, 63, 64, uint64(fraction)})*unit, top*unit-1) + v.nearby()
 	case choice < 12 && len(v.floats[t]) > 0:
 		return pick(v.Rand, v.floats[t]) + v.nearby()
-	case choice < 13 && len(v.recent) > 0:
-		return pick(v.Rand, v.recent) ^ sign
 	}
 	return v.Uint64()
 }

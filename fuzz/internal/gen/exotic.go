@@ -1,0 +1,205 @@
+package gen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// This file has what only a crash-only program uses. Each statement keeps to the
+// targets that claim to support it, as a backend's refusal may look like a crash.
+
+func crashOnlyFeatures() []feature {
+	return []feature{
+		{"atomic", (*builder).atomic, 4, ""}, {"scalable", (*builder).scalable, 6, intrinsics}, {"exotic-float", (*builder).exoticFloat, 3, floats},
+		{"huge-type", (*builder).hugeType, 1, vectors}, {"library-math", (*builder).libraryMath, 3, floats},
+		{"fixed-point", (*builder).fixedPoint, 2, intrinsics}, {"undef", (*builder).undefined, 2, ""}, {"address", (*builder).address, 2, ""},
+	}
+}
+
+// hosted are the architectures with a C library and atomics of every width. The empty one is no backend.
+var hosted = []string{"", "x86_64", "aarch64", "riscv64", "powerpc64le", "s390x"}
+
+func (g *generator) isHosted() bool {
+	return !g.config.Basic && g.config.GPU == 0 && slices.Contains(hosted, g.config.Arch)
+}
+
+func ordering(names ...string) (words ir.Attrs) {
+	for _, name := range names {
+		words = append(words, ir.Attr{Name: name})
+	}
+	return words
+}
+
+var atomicUpdates = strings.Fields("xchg add sub and nand or xor max min umax umin")
+
+func (b *builder) atomic() {
+	if !b.isHosted() && (b.config.Arch != "amdgcn" || b.config.Basic) {
+		return
+	}
+	t := storable(b.scalarInt())
+	size := b.layout.Size(t)
+	r := b.window(b.rawRegion(size, true), t)
+	if b.config.Arch == "amdgcn" && r.pointer.Type().AddrSpace() == b.layout.AllocaSpace() {
+		return
+	}
+	pointer, order := b.typed(r.pointer, t), oneOf(b.Choices, "monotonic", "seq_cst", "acq_rel", "acquire", "release")
+	var v *ir.Value
+	switch b.below(6) {
+	case 0:
+		v, order = ir.Load(t, pointer, size), oneOf(b.Choices, "unordered", "monotonic", "acquire", "seq_cst")
+		v.SetFlags(ir.Atomic)
+	case 1:
+		v, order = ir.Store(b.operand(t), pointer, size), oneOf(b.Choices, "unordered", "monotonic", "release", "seq_cst")
+		v.SetFlags(ir.Atomic)
+	case 2:
+		v, order = ir.NewValue(ir.OpFence, ir.Void), oneOf(b.Choices, "acquire", "release", "acq_rel", "seq_cst")
+	case 3:
+		v = ir.NewValue(ir.OpCmpXchg, ir.StructType([]*ir.Type{t, ir.I1}, false), pointer, b.operand(t), b.operand(t))
+		v.SetKeywords(ordering(order, "monotonic"))
+		b.offerMembers(b.emit(v))
+		return
+	default:
+		v = ir.NewValue(ir.OpAtomicRMW, t, pointer, b.operand(t))
+		v.SetText(pick(b.Choices, atomicUpdates))
+	}
+	if v.SetKeywords(ordering(order)); b.emit(v).Type() != ir.Void {
+		b.offer(v)
+	}
+}
+
+// scalable spreads scalars over scalable vectors, computes with them, and reduces the result.
+func (b *builder) scalable() {
+	if !b.config.Scalable || b.config.Dialect < 19 || b.avoids(vectors) {
+		return
+	}
+	lane := storable(b.scalarType())
+	t := ir.ScalableVectorType(oneOf(b.Choices, 128, 128, 256, 128, 512)/max(lane.Bits(), oneOf(b.Choices, 8, 32, 64)), lane)
+	ops, reduction := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpXor, ir.OpShl, ir.OpAShr, ir.OpLShr}, oneOf(b.Choices, "add", "xor", "smax", "umin")
+	if lane.IsFloat() {
+		ops, reduction = []ir.Op{ir.OpFAdd, ir.OpFSub, ir.OpFMul}, oneOf(b.Choices, "fmax", "fmin")
+	}
+	values := []*ir.Value{b.splat(b.variable(lane), t), ir.Splat(t, b.constant(lane))}
+	if lane.IsInt() && b.config.Dialect >= 20 && b.mayCall("stepvector") {
+		values = append(values, b.intrinsic("stepvector", t, t))
+	}
+	for range b.between(2, 6) {
+		x, y := values[len(values)-1], pick(b.Choices, values)
+		switch way := b.below(8); {
+		case way == 7 && b.mayCall("vector.reverse"):
+			x = b.intrinsic("vector.reverse", t, t, x)
+		case way == 6:
+			x = b.emit(ir.Select(b.anyCompare(x, y), pick(b.Choices, values), x))
+		case way == 5:
+			x = b.emit(ir.NewValue(ir.OpInsertElement, t, x, b.operand(lane), b.laneIndex(t)))
+		case way == 4:
+			x = b.binary(pick(b.Choices, ops), x, b.emit(ir.Load(t, b.anyRegion(false).pointer, 1)))
+		default:
+			x = b.binary(pick(b.Choices, ops), x, y)
+		}
+		values = append(values, x)
+	}
+	switch last := values[len(values)-1]; {
+	case b.oneIn(3):
+		b.emit(ir.Store(last, b.anyRegion(true).pointer, 1))
+	case b.oneIn(3) || !b.mayCall(reductionPrefix+reduction):
+		b.offer(b.extract(last))
+	default:
+		b.offer(b.intrinsic(reductionPrefix+reduction, t, lane, last))
+	}
+}
+
+// exoticFloat computes in a format that the rest of the generator does not know.
+func (b *builder) exoticFloat() {
+	var formats []*ir.Type
+	if b.isHosted() {
+		formats = append(formats, ir.FP128)
+	}
+	if arch := b.config.Arch; !b.config.Basic && b.config.Dialect >= 19 && slices.Contains([]string{"", "x86_64", "aarch64", "amdgcn"}, arch) {
+		formats = append(formats, ir.BFloat)
+	}
+	if b.isHosted() && (b.config.Arch == "" || b.config.Arch == "x86_64") {
+		formats = append(formats, ir.X86FP80)
+	}
+	if formats == nil {
+		return
+	}
+	from := b.shaped(ir.Float)
+	t := from.WithScalar(pick(b.Choices, formats))
+	x, y := b.resize(b.variable(from), t, ir.OpFPExt), b.resize(b.operand(from), t, ir.OpFPExt)
+	for range b.between(1, 3) {
+		switch name := oneOf(b.Choices, "copysign", "minnum", "maxnum"); {
+		case b.oneIn(4):
+			x = b.emit(ir.Select(b.anyCompare(x, y), y, x))
+		case b.oneIn(3) && b.mayCall(name):
+			x = b.intrinsic(name, t, t, x, y)
+		default:
+			x = b.binary(oneOf(b.Choices, ir.OpFAdd, ir.OpFSub, ir.OpFMul), x, y)
+		}
+	}
+	if b.oneIn(3) {
+		b.offer(b.castTo(oneOf(b.Choices, ir.OpFPToSI, ir.OpFPToUI), x, t.WithScalar(storable(b.scalarInt()))))
+	} else {
+		b.offer(b.resize(x, from, ir.OpFPExt))
+	}
+}
+
+// hugeType computes with an integer or a vector that needs many registers.
+func (b *builder) hugeType() {
+	t := oneOf(b.Choices, ir.IntType(256), ir.IntType(b.between(129, 520)), ir.VectorType(oneOf(b.Choices, 32, 64, b.between(18, 70)), storable(b.scalarInt())))
+	if !b.allows(t) {
+		return
+	}
+	x := b.convert(b.someInt(), t)
+	for range b.between(1, 2) {
+		x = b.binary(oneOf(b.Choices, ir.OpAdd, ir.OpXor, ir.OpSub, b.shiftOp()), x, oneOf(b.Choices, b.constant(t), x))
+	}
+	b.offer(b.convert(x, b.intType()))
+}
+
+func (b *builder) libraryMath() {
+	x := b.some(b.floatType())
+	t, name := x.Type(), oneOf(b.Choices, "sin", "cos", "exp", "exp2", "log", "log2", "log10", "pow")
+	if !b.mayCall(name) || !b.isHosted() && (b.config.Arch != "amdgcn" || b.config.Basic || t.Scalar() == ir.Double) {
+		return
+	}
+	args := []*ir.Value{x}
+	if name == "pow" {
+		args = append(args, b.operand(t))
+	}
+	b.offer(b.emit(b.hopeful(b.module.CallIntrinsic(name, []*ir.Type{t}, t, args...))))
+}
+
+func (b *builder) fixedPoint() {
+	t, name := storable(b.someInt().Type()), oneOf(b.Choices, "smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat")
+	if b.isHosted() && b.mayCall(name) {
+		b.offer(b.intrinsic(name, t, t, b.variable(t), b.operand(t), ir.ConstInt(ir.I32, int64(b.below(t.Scalar().Bits())))))
+	}
+}
+
+func (b *builder) undefined() {
+	x := b.some(b.anyType())
+	nothing := oneOf(b.Choices, ir.Undef, ir.Undef, ir.Poison)(x.Type())
+	switch t := x.Type(); {
+	case t.IsVector() && b.oneIn(2):
+		b.offer(b.shuffleOf(x, nothing, b.shuffleMask(t.Len(), t.Len(), 2)))
+	case b.depth < deepest && b.oneIn(2):
+		j, then := b.newJoin([]*ir.Type{t}), b.fn.NewBlock("")
+		b.supply(j, []*ir.Value{nothing})
+		b.emit(ir.Branch(b.condition(ir.I1), then, j.block))
+		b.arm(then, j, b.nested)
+		b.enter(j)
+	default:
+		b.offer(b.emit(ir.Select(b.condition(t), x, nothing)))
+	}
+}
+
+// address computes with where an object lies.
+func (b *builder) address() {
+	r := b.anyRegion(false)
+	t := ir.IntType(b.layout.Bits(r.pointer.Type()))
+	number := b.offer(b.binary(b.arithmeticOp(), b.castTo(ir.OpPtrToInt, r.pointer, t), b.operand(t)))
+	r.pointer = b.castTo(ir.OpIntToPtr, number, r.pointer.Type())
+	b.regions = append(b.regions, r)
+}
