@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -50,7 +51,17 @@ func (c *Case) WithoutInputs() *Case {
 }
 
 // Text returns the case as a file. A module with nothing to add has no header.
-func (c *Case) Text() []byte {
+func (c *Case) Text() []byte { return text.Append(c.header(), c.Module) }
+
+// Write writes [Case.Text], without holding all of it.
+func (c *Case) Write(w io.Writer) error {
+	if _, err := w.Write(c.header()); err != nil {
+		return err
+	}
+	return text.Write(w, c.Module)
+}
+
+func (c *Case) header() []byte {
 	var lines []string
 	add := func(key, value string) {
 		if strings.ContainsFunc(value, unicode.IsControl) || strings.HasPrefix(value, `"`) || value != strings.TrimSpace(value) {
@@ -71,9 +82,9 @@ func (c *Case) Text() []byte {
 		add("input", formatInput(input))
 	}
 	if lines = append(lines, c.other...); len(lines) == 0 {
-		return text.Append(nil, c.Module)
+		return nil
 	}
-	return text.Append([]byte(caseMark+caseVersion+"\n"+strings.Join(lines, "\n")+"\n\n"), c.Module)
+	return []byte(caseMark + caseVersion + "\n" + strings.Join(lines, "\n") + "\n\n")
 }
 
 // ParseCase reads a case, or any other module. It does not verify it.

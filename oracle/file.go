@@ -41,13 +41,24 @@ func ReadFile(ctx context.Context, path string, tools Tools) (*File, error) {
 		defer in.Close()
 		name = path
 	}
-	buffered := bufio.NewReader(in)
+	buffered := bufio.NewReaderSize(in, 64<<10)
 	if magic, _ := buffered.Peek(4); string(magic) == "BC\xc0\xde" || string(magic) == "\xde\xc0\x17\x0b" {
 		return disassemble(ctx, name, buffered, tools)
 	}
-	source, err := text.Read(name, buffered)
+	var r io.Reader = buffered
+	if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
+		r = sizedReader{buffered, info.Size()}
+	}
+	source, err := text.Read(name, r)
 	return &File{Source: source}, err
 }
+
+type sizedReader struct {
+	io.Reader
+	size int64
+}
+
+func (r sizedReader) Size() int64 { return r.size }
 
 // disassemble tries the oldest release first, as later ones read what it writes.
 func disassemble(ctx context.Context, name string, r io.Reader, tools Tools) (*File, error) {

@@ -12,6 +12,7 @@ type cfgNode struct {
 	preds       []*Block
 	children    []*Block
 	idom        *Block
+	edges       int32
 	rank        int32 // one more than the place in order; zero if unreachable
 	first, last int32 // the span of the node's subtree in a preorder walk
 }
@@ -19,17 +20,34 @@ type cfgNode struct {
 // NewCFG analyses a function that has a body.
 func NewCFG(f *Func) *CFG {
 	g := &CFG{order: f.ReversePostorder(), nodes: make([]cfgNode, f.numBlocks)}
-	for _, b := range f.blocks {
-		for _, succ := range b.Succs() {
-			g.nodes[succ.id].preds = append(g.nodes[succ.id].preds, b)
-		}
-	}
+	g.findPreds(f)
 	for i, b := range g.order {
 		g.nodes[b.id].rank = int32(i + 1)
 	}
 	g.findDominators()
 	g.numberTree()
 	return g
+}
+
+// findPreds cuts all the lists from one array.
+func (g *CFG) findPreds(f *Func) {
+	edges := 0
+	for _, b := range f.blocks {
+		for _, succ := range b.Succs() {
+			g.nodes[succ.id].edges++
+			edges++
+		}
+	}
+	all := make([]*Block, edges)
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		n.preds, all = all[:0:n.edges], all[n.edges:]
+	}
+	for _, b := range f.blocks {
+		for _, succ := range b.Succs() {
+			g.nodes[succ.id].preds = append(g.nodes[succ.id].preds, b)
+		}
+	}
 }
 
 // findDominators iterates to a fixed point, after Cooper, Harvey and Kennedy.

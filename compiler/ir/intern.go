@@ -61,7 +61,29 @@ func (s *shape) appendKey(key []byte) []byte {
 	return append(key, s.name...)
 }
 
+// recent spares most lookups the table's lock, which cores would fight over.
+var recent [1 << 10]atomic.Pointer[Type]
+
 func intern(s shape) *Type {
+	hash := uint64(s.kind) + s.n<<8
+	if s.elem != nil {
+		hash += s.elem.id << 20
+	}
+	const mix = 0x9e3779b97f4a7c15
+	for _, field := range s.fields {
+		hash = hash*mix + field.id
+	}
+	cached := &recent[hash*mix>>(64-10)]
+	t := cached.Load()
+	if t == nil || t.kind != s.kind || t.flag != s.flag || t.n != s.n || t.elem != s.elem || t.name != s.name ||
+		!slices.Equal(t.fields, s.fields) || !slices.Equal(t.ints, s.ints) {
+		t = lookUp(s)
+		cached.Store(t)
+	}
+	return t
+}
+
+func lookUp(s shape) *Type {
 	key := s.appendKey(make([]byte, 0, 64))
 	typesMu.RLock()
 	t := types[string(key)].Value()

@@ -14,6 +14,7 @@ import (
 type Layout struct {
 	text      string
 	bigEndian bool
+	pointer0  pointerSpec // of address space 0, and of those that state none
 	pointers  map[int]pointerSpec
 	scalars   map[scalarKey]alignment
 	spaces    map[string]int // by name, or by the letters A, G and P
@@ -38,7 +39,8 @@ type (
 )
 
 var defaultLayout = &Layout{
-	pointers: map[int]pointerSpec{0: {64, 64, alignment{8, 8}}},
+	pointer0: pointerSpec{64, 64, alignment{8, 8}},
+	pointers: map[int]pointerSpec{},
 	scalars: map[scalarKey]alignment{
 		{'i', 1}: {1, 1}, {'i', 8}: {1, 1}, {'i', 16}: {2, 2}, {'i', 32}: {4, 4}, {'i', 64}: {4, 8},
 		{'a', 0}: {1, 8},
@@ -52,7 +54,7 @@ func ParseLayout(text string) (*Layout, error) {
 		return defaultLayout, nil
 	}
 	d := defaultLayout
-	l := &Layout{text: text, pointers: maps.Clone(d.pointers), scalars: maps.Clone(d.scalars), spaces: map[string]int{}}
+	l := &Layout{text: text, pointer0: d.pointer0, pointers: map[int]pointerSpec{}, scalars: maps.Clone(d.scalars), spaces: map[string]int{}}
 	for spec := range strings.SplitSeq(text, "-") {
 		if !l.add(spec) {
 			return nil, fmt.Errorf("bad specifier %q in the data layout", spec)
@@ -95,7 +97,9 @@ func (l *Layout) add(spec string) bool {
 		if len(n) > 4 && n[4] > 0 {
 			p.indexBits = n[4]
 		}
-		l.pointers[n[0]], l.spaces[name] = p, n[0]
+		if l.pointers[n[0]], l.spaces[name] = p, n[0]; n[0] == 0 {
+			l.pointer0 = p
+		}
 	case strings.IndexByte("ifva", letter) >= 0 && len(n) >= 2:
 		l.scalars[scalarKey{letter, n[0]}] = alignmentOf(n[1:])
 	default:
@@ -134,10 +138,12 @@ func (l *Layout) NamedSpace(name string) (space int, ok bool) {
 }
 
 func (l *Layout) pointer(t *Type) pointerSpec {
-	if p, ok := l.pointers[t.AddrSpace()]; ok {
-		return p
+	if t.AddrSpace() != 0 {
+		if p, ok := l.pointers[t.AddrSpace()]; ok {
+			return p
+		}
 	}
-	return l.pointers[0]
+	return l.pointer0
 }
 
 // IndexBits returns the width in which offsets from a pointer are computed.

@@ -21,26 +21,42 @@ func AppendName(dst []byte, name string) []byte {
 	if name == "" {
 		return AppendQuoted(dst, name)
 	}
+	var special byte
 	for i := range len(name) {
-		c := name[i]
-		letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '_' || c == '-'
-		if !letter && (i == 0 || c < '0' || c > '9') {
-			return AppendQuoted(dst, name)
-		}
+		special |= spellings[name[i]]
+	}
+	if special&needsQuotes != 0 || name[0] >= '0' && name[0] <= '9' {
+		return AppendQuoted(dst, name)
 	}
 	return append(dst, name...)
 }
+
+const (
+	needsQuotes = 1 << iota
+	needsEscape
+)
+
+var spellings = func() (table [256]byte) {
+	for c := range table {
+		switch {
+		case c < ' ' || c > '~' || c == '"' || c == '\\':
+			table[c] = needsQuotes | needsEscape
+		case (c|0x20 < 'a' || c|0x20 > 'z') && !strings.ContainsRune("._-0123456789", rune(c)):
+			table[c] = needsQuotes
+		}
+	}
+	return table
+}()
 
 // AppendQuoted appends s as an LLVM string literal.
 func AppendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789ABCDEF"
 	dst = append(dst, '"')
+	done := 0
 	for i := range len(s) {
-		if c := s[i]; c >= ' ' && c <= '~' && c != '"' && c != '\\' {
-			dst = append(dst, c)
-		} else {
-			dst = append(dst, '\\', hex[c>>4], hex[c&15])
+		if c := s[i]; spellings[c]&needsEscape != 0 {
+			dst, done = append(append(dst, s[done:i]...), '\\', hex[c>>4], hex[c&15]), i+1
 		}
 	}
-	return append(dst, '"')
+	return append(append(dst, s[done:]...), '"')
 }

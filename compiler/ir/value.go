@@ -62,7 +62,13 @@ func NewValue(op Op, t *Type, args ...*Value) *Value {
 
 // MetaOperand returns metadata as an operand of a call or debug record.
 func MetaOperand(m Meta) *Value {
-	return &Value{op: OpMeta, typ: Metadata, id: -1, rare: &rare{meta: &m}}
+	v := &Value{op: OpMeta, typ: Metadata, id: -1}
+	if m == RefMeta(m.ref) { // most are, and so need nothing rare
+		v.bits = uint64(m.ref)
+	} else {
+		v.rare = &rare{meta: new(m)}
+	}
+	return v
 }
 
 // Op returns the operation.
@@ -186,6 +192,9 @@ func (v *Value) SetKeywords(words Attrs) { v.write().keywords = words }
 func (v *Value) Meta() Meta {
 	if m := v.read().meta; m != nil {
 		return *m
+	}
+	if v.op == OpMeta {
+		return RefMeta(uint32(v.bits))
 	}
 	return Meta{}
 }

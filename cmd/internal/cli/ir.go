@@ -29,7 +29,7 @@ func fmtCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return write(c.Text())
+		return c.Write(os.Stdout)
 	})
 }
 

@@ -56,6 +56,7 @@ const (
 	wordChar
 	nameChar
 	hexDigit
+	space
 )
 
 var classes = func() (table [256]uint8) {
@@ -63,7 +64,8 @@ var classes = func() (table [256]uint8) {
 		"0123456789":   digit | hexDigit | wordChar | nameChar,
 		"abcdefABCDEF": hexDigit | wordChar | nameChar,
 		"ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_": wordChar | nameChar,
-		"-$.": nameChar,
+		"-$.":         nameChar,
+		" \n\t\r\x00": space,
 	} {
 		for _, c := range chars {
 			table[c] = class
@@ -73,7 +75,8 @@ var classes = func() (table [256]uint8) {
 }()
 
 func (l *lexer) span(from int, class uint8) int {
-	for from < len(l.src) && classes[l.src[from]]&class != 0 {
+	src := l.src
+	for uint(from) < uint(len(src)) && classes[src[from]]&class != 0 {
 		from++
 	}
 	return from
@@ -104,11 +107,9 @@ func (l *lexer) skipPast(end string) bool {
 
 func (l *lexer) scan() {
 	l.prevEnd = l.at
-	for l.at < len(l.src) {
+	for l.at = l.span(l.at, space); l.at < len(l.src); l.at = l.span(l.at, space) {
 		l.tok.start, l.tok.numbered = l.at, false
 		switch c := l.src[l.at]; {
-		case c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == 0:
-			l.at++
 		case c == ';':
 			l.skipPast("\n")
 		case c == '/' && l.byteAt(l.at+1) == '*':
@@ -167,7 +168,8 @@ func (l *lexer) scanMeta() {
 
 func (l *lexer) scanBare(c byte) {
 	start := l.at
-	end := l.span(start, nameChar)
+	word := l.span(start, wordChar)
+	end := l.span(word, nameChar)
 	switch {
 	case end > start && l.byteAt(end) == ':':
 		l.emit(tLabel, start, end)
@@ -178,7 +180,7 @@ func (l *lexer) scanBare(c byte) {
 	case isIntType(l.src[start:end]):
 		l.emit(tWord, start, l.span(start+1, digit))
 	case classes[c]&wordChar != 0:
-		l.emit(tWord, start, l.span(start, wordChar))
+		l.emit(tWord, start, word)
 	case c == '$':
 		l.scanName(tComdat)
 	case strings.HasPrefix(l.src[start:], "..."):

@@ -47,9 +47,19 @@ func (p *parser) alignment() uint64 {
 }
 
 // valueAttributes reads the attributes of a parameter, an argument or a result.
-func (p *parser) valueAttributes() (list ir.Attrs) {
+func (p *parser) valueAttributes() ir.Attrs {
+	start := p.tok.start
+	p.attrs = p.attrs[:0]
 	for p.tok.kind == tString || p.tok.kind == tWord && !p.atType() && !p.atConstantWord() && !p.atWord("addrspace") {
-		list = append(list, p.attribute())
+		p.attrs = append(p.attrs, p.attribute())
+	}
+	if len(p.attrs) == 0 {
+		return nil
+	}
+	list := p.attrLists[p.src[start:p.prevEnd]]
+	if list == nil {
+		list = slices.Clip(slices.Clone(p.attrs))
+		p.attrLists[p.src[start:p.prevEnd]] = list
 	}
 	return list
 }

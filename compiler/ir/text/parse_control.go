@@ -108,9 +108,9 @@ func (p *parser) call(v *ir.Value) {
 		args = append(args, p.value(argType))
 	})
 	if t.Kind() != ir.KindFunc {
-		params := make([]*ir.Type, len(args)-1)
-		for i, arg := range args[1:] {
-			params[i] = arg.Type()
+		params := make([]*ir.Type, 0, 8)
+		for _, arg := range args[1:] {
+			params = append(params, arg.Type())
 		}
 		t = ir.FuncType(p.checkedResult(t), params, false)
 	}

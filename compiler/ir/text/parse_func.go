@@ -11,7 +11,9 @@ import (
 type scope struct {
 	fn       *ir.Func
 	named    map[string]*slot
-	numbered map[string]*slot
+	counted  []*slot                 // %0, %1 and so on, as far as they are defined with no gap
+	numbered map[string]*slot        // the others
+	slots    []slot                  // to allocate from
 	unnamed  uint64                  // the least number that the next unnamed value may have
 	early    []*slot                 // those used before their definition
 	stands   map[*ir.Value]*ir.Value // from a stand-in to its value
@@ -31,10 +33,40 @@ func (s *scope) names(t token) map[string]*slot {
 	return s.named
 }
 
+// reset keeps what storage is cheap to clear.
+func (s *scope) reset(f *ir.Func) *scope {
+	*s = scope{
+		fn: f, named: emptied(s.named), numbered: emptied(s.numbered), stands: map[*ir.Value]*ir.Value{},
+		counted: s.counted[:0], slots: s.slots[:0], early: s.early[:0],
+	}
+	return s
+}
+
+func emptied(names map[string]*slot) map[string]*slot {
+	if names == nil || len(names) > 256 {
+		return map[string]*slot{}
+	}
+	clear(names)
+	return names
+}
+
+func (s *scope) newSlot(use token) *slot {
+	if len(s.slots) == cap(s.slots) {
+		s.slots = make([]slot, 0, 2*len(s.slots)+64)
+	}
+	s.slots = append(s.slots, slot{use: use})
+	return &s.slots[len(s.slots)-1]
+}
+
 func (s *scope) use(name token) *slot {
+	if name.numbered {
+		if n, ok := shortNumber(name.text); ok && n < uint64(len(s.counted)) {
+			return s.counted[n]
+		}
+	}
 	found := s.names(name)[name.text]
 	if found == nil {
-		found = &slot{use: name}
+		found = s.newSlot(name)
 		s.names(name)[name.text], s.early = found, append(s.early, found)
 	}
 	return found
@@ -80,17 +112,22 @@ func (p *parser) define(name *token) *slot {
 	if name.text == "" {
 		name.numbered, name.text = true, strconv.FormatUint(s.unnamed, 10)
 	}
+	counted := false
 	if name.numbered {
 		n := p.number(*name, 32)
 		if n < s.unnamed {
 			p.failAt(name.pos(), "the next unnamed value or block must be %%%d or higher", s.unnamed)
 		}
-		s.unnamed = n + 1
+		s.unnamed, counted = n+1, n == uint64(len(s.counted))
 	}
 	claimed := s.names(*name)[name.text]
 	if claimed == nil {
-		claimed = new(slot)
-		s.names(*name)[name.text] = claimed
+		if claimed = s.newSlot(token{}); !counted {
+			s.names(*name)[name.text] = claimed
+		}
+	}
+	if counted {
+		s.counted = append(s.counted, claimed)
 	}
 	if claimed.defined {
 		p.failAt(name.pos(), "%%%s is defined twice", name.text)
@@ -138,7 +175,7 @@ func (p *parser) function(first token) {
 		return
 	}
 	f.SetAttachments(append(attached, p.spacedAttachments()...))
-	p.scope = &scope{fn: f, named: map[string]*slot{}, numbered: map[string]*slot{}, stands: map[*ir.Value]*ir.Value{}}
+	p.scope = p.spare.reset(f)
 	for i, name := range paramNames {
 		p.defineValue(name, f.Params()[i])
 	}
@@ -234,9 +271,11 @@ func (p *parser) block(f *ir.Func) {
 	s := p.define(&name)
 	b := p.blockOf(s, name)
 	f.SetBlocks(append(f.Blocks(), b))
-	for b.Terminator() == nil {
-		b.Append(p.statement())
+	p.instrs = append(p.instrs[:0], p.statement())
+	for !p.instrs[len(p.instrs)-1].Op().IsTerminator() {
+		p.instrs = append(p.instrs, p.statement())
 	}
+	b.SetInstrs(slices.Clone(p.instrs))
 }
 
 func (p *parser) statement() *ir.Value {
@@ -259,11 +298,15 @@ func (p *parser) statement() *ir.Value {
 
 func (p *parser) debugRecord() *ir.Value {
 	first := p.next()
-	var args []*ir.Value
+	args := make([]*ir.Value, 0, 4)
 	p.punct('(')
 	p.list(')', func() { args = append(args, p.metaOperand()) })
-	v := ir.NewValue(ir.OpDebug, ir.Void, args...)
+	if p.record == nil || p.record.Text() != first.text {
+		p.record = ir.NewValue(ir.OpDebug, ir.Void)
+		p.record.SetText(first.text)
+	}
+	v := p.record.Copy()
+	v.SetArgs(args...)
 	v.SetPos(first.pos())
-	v.SetText(first.text)
 	return v
 }

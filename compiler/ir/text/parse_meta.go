@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -16,14 +17,27 @@ func (p *parser) namedMeta() {
 	p.header.Named = append(p.header.Named, named)
 }
 
+type numberedNode struct {
+	id   uint32
+	node *ir.Node
+}
+
 func (p *parser) numberedNode() {
 	first := p.next()
 	id := uint32(p.uint(32))
 	p.punct('=')
-	if p.nodes[id] != nil {
-		p.failAt(first.pos(), "!%d is defined twice", id)
+	if last := len(p.nodes) - 1; p.nodeIDs == nil && last >= 0 && id <= p.nodes[last].id {
+		p.nodeIDs = map[uint32]bool{}
+		for _, n := range p.nodes {
+			p.nodeIDs[n.id] = true
+		}
 	}
-	p.nodes[id] = p.node(first.pos())
+	if p.nodeIDs[id] {
+		p.failAt(first.pos(), "!%d is defined twice", id)
+	} else if p.nodeIDs != nil {
+		p.nodeIDs[id] = true
+	}
+	p.nodes = append(p.nodes, numberedNode{id, p.node(first.pos())})
 }
 
 func (p *parser) attachment() ir.Meta {
@@ -100,14 +114,14 @@ func (p *parser) field() ir.Meta {
 	case p.tok.kind == '{' && key == bareTupleKey:
 		return ir.InlineMeta(p.tuple(ir.NodeSpec{Pos: p.tok.pos()})).WithKey(key)
 	case p.tok.kind == tInt || p.tok.kind == tWord && !p.atType() && !p.atWord("null") && !p.atWord("distinct"):
-		words := p.next().text
+		words := append(make([]string, 0, 4), p.next().text)
 		for p.accept('|') {
 			if p.tok.kind != tWord && p.tok.kind != tInt {
 				p.expected("a flag")
 			}
-			words += " | " + p.next().text
+			words = append(words, p.next().text)
 		}
-		return ir.TextMeta(ir.MetaWord, words).WithKey(key)
+		return ir.TextMeta(ir.MetaWord, strings.Join(words, " | ")).WithKey(key)
 	}
 	return p.meta().WithKey(key)
 }
@@ -127,7 +141,14 @@ func (p *parser) metaOperand() *ir.Value {
 	case p.atType():
 		return ir.NewValue(ir.OpMetaValue, ir.Metadata, p.wrappedValue())
 	}
-	return ir.MetaOperand(p.meta())
+	m := p.meta()
+	if n := m.Inline(); n == nil || n.Name() != "DIExpression" || n.IsDistinct() || len(n.Fields()) > 0 {
+		return ir.MetaOperand(m)
+	}
+	if p.noExpression == nil {
+		p.noExpression = ir.MetaOperand(m)
+	}
+	return p.noExpression
 }
 
 func (p *parser) wrappedValue() *ir.Value {

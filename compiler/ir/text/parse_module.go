@@ -1,7 +1,6 @@
 package text
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -36,7 +35,13 @@ func (p *parser) parseModule() {
 		resolve()
 	}
 	p.module.SetHeader(p.header)
-	p.module.SetNodes(maps.All(p.nodes))
+	p.module.SetNodes(func(yield func(uint32, *ir.Node) bool) {
+		for _, n := range p.nodes {
+			if !yield(n.id, n.node) {
+				return
+			}
+		}
+	})
 }
 
 var entityWords = []string{

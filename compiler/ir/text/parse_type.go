@@ -11,16 +11,24 @@ type namedType struct {
 	defined bool
 }
 
-var primitives = func() map[string]*ir.Type {
-	byName := map[string]*ir.Type{}
+var primitives = func() (byInitial [256][]*ir.Type) {
 	for _, t := range []*ir.Type{
 		ir.Void, ir.Label, ir.Metadata, ir.Token, ir.Half, ir.BFloat, ir.Float, ir.Double,
 		ir.X86FP80, ir.FP128, ir.PPCFP128, ir.X86MMX, ir.X86AMX,
 	} {
-		byName[t.Name()] = t
+		byInitial[t.Name()[0]] = append(byInitial[t.Name()[0]], t)
 	}
-	return byName
+	return byInitial
 }()
+
+func primitive(word string) *ir.Type {
+	for _, t := range primitives[word[0]] {
+		if t.Name() == word {
+			return t
+		}
+	}
+	return nil
+}
 
 func isIntType(word string) bool {
 	return len(word) > 1 && word[0] == 'i' && classes[word[1]]&digit != 0
@@ -32,7 +40,7 @@ func (p *parser) atType() bool {
 		return true
 	case tWord:
 		word := p.tok.text
-		return isIntType(word) || word == "ptr" || word == "target" || primitives[word] != nil
+		return isIntType(word) || word == "ptr" || word == "target" || primitive(word) != nil
 	}
 	return false
 }
@@ -108,7 +116,7 @@ func (p *parser) baseType() *ir.Type {
 		}
 		return ir.IntType(bits)
 	default:
-		return primitives[first.text]
+		return primitive(first.text)
 	}
 }
 

@@ -15,17 +15,24 @@ type parser struct {
 	layout *ir.Layout
 	depth  int
 
-	types     map[string]*namedType
-	typeUses  []token // the first use of each, in order
-	refs      map[string]*ir.Value
-	nodes     map[uint32]*ir.Node
-	groups    map[string]ir.Attrs
-	ungrouped []func() // run when all attribute groups are known
-	unnamed   uint64   // the least number that the next unnamed global may have
-	ints      [512]*ir.Value
-	fields    []ir.Meta // a stack of the node fields being read
+	types        map[string]*namedType
+	typeUses     []token // the first use of each, in order
+	refs         map[string]*ir.Value
+	nodes        []numberedNode
+	nodeIDs      map[uint32]bool // nil while the numbers only rise
+	groups       map[string]ir.Attrs
+	ungrouped    []func() // run when all attribute groups are known
+	unnamed      uint64   // the least number that the next unnamed global may have
+	ints         [512]*ir.Value
+	fields       []ir.Meta           // a stack of the node fields being read
+	attrs        []ir.Attr           // those of the value being read
+	attrLists    map[string]ir.Attrs // by their text, as a few lists come again and again
+	record       *ir.Value           // an empty debug record like the last, whose copies share its kind
+	noExpression *ir.Value           // !DIExpression(), which most debug records have
 
-	scope *scope // nil outside a function
+	scope  *scope // nil outside a function
+	spare  scope
+	instrs []*ir.Value // of the block being read
 }
 
 // bailout unwinds the parser at its first error.
@@ -47,7 +54,7 @@ func parse(src string, typed bool) (m *ir.Module, bail *bailout) {
 	p := &parser{
 		lexer: lexer{src: src}, module: new(ir.Module), header: ir.Header{TypedPointers: typed},
 		types: map[string]*namedType{}, refs: map[string]*ir.Value{},
-		nodes: map[uint32]*ir.Node{}, groups: map[string]ir.Attrs{},
+		attrLists: map[string]ir.Attrs{}, groups: map[string]ir.Attrs{},
 	}
 	p.layout = p.module.Layout()
 	p.next()
@@ -70,10 +77,14 @@ func (p *parser) expected(what string) {
 // next returns the current token and moves past it.
 func (p *parser) next() token {
 	t := p.tok
+	p.skip()
+	return t
+}
+
+func (p *parser) skip() {
 	if p.scan(); p.tok.kind == tBad {
 		p.failAt(p.tok.pos(), "%s", p.tok.text)
 	}
-	return t
 }
 
 func (p *parser) peek() token {
@@ -86,7 +97,7 @@ func (p *parser) accept(k kind) bool {
 	if p.tok.kind != k {
 		return false
 	}
-	p.next()
+	p.skip()
 	return true
 }
 
@@ -118,11 +129,25 @@ func (p *parser) str() string { return p.take(tString, "a string").text }
 func (p *parser) uint(bits int) uint64 { return p.number(p.take(tInt, "a number"), bits) }
 
 func (p *parser) number(t token, bits int) uint64 {
+	if n, ok := shortNumber(t.text); ok && n>>(bits-1) <= 1 {
+		return n
+	}
 	n, err := strconv.ParseUint(t.text, 10, bits)
 	if err != nil {
 		p.failAt(t.pos(), "expected an unsigned number of at most %d bits", bits)
 	}
 	return n
+}
+
+// shortNumber reads digits that are too few to overflow.
+func shortNumber(digits string) (n uint64, ok bool) {
+	for i := range len(digits) {
+		if digits[i]-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + uint64(digits[i]-'0')
+	}
+	return n, len(digits) < 19
 }
 
 // list reads items separated by commas, up to and including the closer.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +16,50 @@ func Print(m *ir.Module) string { return string(Append(nil, m)) }
 func Append(dst []byte, m *ir.Module) []byte {
 	p := newPrinter(m)
 	p.out, p.start = dst, len(dst)
+	p.print()
+	return p.out
+}
+
+// Write writes a module as text, without holding all of it.
+func Write(w io.Writer, m *ir.Module) error {
+	p := newPrinter(m)
+	p.writer = w
+	p.print()
+	p.flush()
+	return p.err
+}
+
+// spill is called after each line that is one of many.
+func (p *printer) spill() {
+	const chunk = 64 << 10
+	switch {
+	case len(p.out) < chunk:
+	case p.writer != nil:
+		p.flush()
+	case cap(p.out)-len(p.out) < chunk/8: // append alone would grow by only a quarter
+		p.out = slices.Grow(p.out, len(p.out))
+	}
+}
+
+func (p *printer) flush() {
+	if p.err == nil {
+		_, p.err = p.writer.Write(p.out)
+	}
+	p.out, p.start = p.out[:0], p.start-len(p.out)
+}
+
+func (p *printer) print() {
+	m := p.module
 	p.header()
 	p.section(len(m.Globals()) > 0)
 	for _, g := range m.Globals() {
 		p.global(g)
+		p.spill()
 	}
 	for _, f := range m.Funcs() {
 		p.section(true)
 		p.function(f)
+		p.spill()
 	}
 	p.section(len(p.groups) > 0)
 	for i, group := range p.groups {
@@ -33,7 +70,6 @@ func Append(dst []byte, m *ir.Module) []byte {
 	for _, line := range m.Header().Verbatim {
 		p.str(line).str("\n")
 	}
-	return p.out
 }
 
 // Instruction returns one instruction of a module, without its attachments.
@@ -49,7 +85,9 @@ func Constant(c *ir.Value) string { return string(newPrinter(new(ir.Module)).typ
 
 type printer struct {
 	out     []byte
-	start   int
+	start   int       // of the module in out; negative once some has been written
+	writer  io.Writer // nil to keep it all
+	err     error
 	module  *ir.Module
 	unnamed map[string]int // the new numbers of unnamed globals
 	numbers localNumbers
@@ -212,7 +250,7 @@ func (p *printer) function(f *ir.Func) {
 		}
 		for _, v := range b.Instrs() {
 			p.str("  ").instruction(v)
-			p.attachments(v.Attachments(), ", ").str("\n")
+			p.attachments(v.Attachments(), ", ").str("\n").spill()
 		}
 	}
 	for _, line := range f.UseOrders() {

@@ -12,7 +12,7 @@ func (p *printer) metadata() {
 	for id, node := range p.module.Nodes() {
 		p.section(first)
 		first = false
-		p.str("!").int(int(id)).str(" = ").node(node).str("\n")
+		p.str("!").int(int(id)).str(" = ").node(node).str("\n").spill()
 	}
 }
 

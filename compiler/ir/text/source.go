@@ -29,15 +29,22 @@ type Source struct {
 }
 
 // Read reads a text as editors save it: it honours a byte order mark, and
-// makes CRLF a newline.
+// makes CRLF a newline. It is quickest if r has a Size, as an [io.SectionReader] does.
 func Read(name string, r io.Reader) (Source, error) {
 	var all strings.Builder
+	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxBytes>>20)
+	if sized, ok := r.(interface{ Size() int64 }); ok {
+		if sized.Size() > MaxBytes {
+			return Source{}, tooLarge
+		}
+		all.Grow(int(sized.Size()))
+	}
 	decoded := transform.NewReader(r, xunicode.BOMOverride(transform.Nop))
 	if _, err := io.Copy(&all, io.LimitReader(decoded, MaxBytes+1)); err != nil {
 		return Source{}, err
 	}
 	if all.Len() > MaxBytes {
-		return Source{}, fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxBytes>>20)
+		return Source{}, tooLarge
 	}
 	return Source{name, strings.ReplaceAll(all.String(), "\r\n", "\n")}, nil
 }
