@@ -13,18 +13,21 @@ type cfgNode struct {
 	children    []*Block
 	idom        *Block
 	edges       int32
-	rank        int32 // one more than the place in order; zero if unreachable
+	preorder    int32 // its number as a vertex; zero if unreachable
 	first, last int32 // the span of the node's subtree in a preorder walk
 }
 
 // NewCFG analyses a function that has a body.
 func NewCFG(f *Func) *CFG {
-	g := &CFG{order: f.ReversePostorder(), nodes: make([]cfgNode, f.numBlocks)}
+	g := &CFG{nodes: make([]cfgNode, f.numBlocks)}
+	vertices := make([]vertex, 1, 1+len(f.blocks))
+	g.order = f.depthFirst(func(b, parent *Block) {
+		n := int32(len(vertices))
+		vertices = append(vertices, vertex{block: b, parent: g.nodes[parent.id].preorder, semi: n, best: n})
+		g.nodes[b.id].preorder = n
+	})
 	g.findPreds(f)
-	for i, b := range g.order {
-		g.nodes[b.id].rank = int32(i + 1)
-	}
-	g.findDominators()
+	g.findDominators(vertices)
 	g.numberTree()
 	return g
 }
@@ -48,37 +51,6 @@ func (g *CFG) findPreds(f *Func) {
 			g.nodes[succ.id].preds = append(g.nodes[succ.id].preds, b)
 		}
 	}
-}
-
-// findDominators iterates to a fixed point, after Cooper, Harvey and Kennedy.
-func (g *CFG) findDominators() {
-	entry := g.order[0]
-	for changed := true; changed; {
-		changed = false
-		for _, b := range g.order[1:] {
-			var idom *Block
-			// Later blocks first: the walk up from them passes the earlier ones.
-			for _, pred := range slices.Backward(g.nodes[b.id].preds) {
-				if pred == entry || g.nodes[pred.id].idom != nil {
-					idom = g.meet(idom, pred)
-				}
-			}
-			if g.nodes[b.id].idom != idom {
-				g.nodes[b.id].idom, changed = idom, true
-			}
-		}
-	}
-}
-
-func (g *CFG) meet(a, b *Block) *Block {
-	for a != nil && a != b {
-		if g.nodes[a.id].rank > g.nodes[b.id].rank {
-			a = g.nodes[a.id].idom
-		} else {
-			b = g.nodes[b.id].idom
-		}
-	}
-	return b
 }
 
 // numberTree needs no recursion, as order puts each block after its dominator.
@@ -106,7 +78,7 @@ func (g *CFG) Order() []*Block { return g.order }
 func (g *CFG) Preds(b *Block) []*Block { return g.nodes[b.id].preds }
 
 // Reachable reports whether a path leads from the entry to b.
-func (g *CFG) Reachable(b *Block) bool { return g.nodes[b.id].rank > 0 }
+func (g *CFG) Reachable(b *Block) bool { return g.nodes[b.id].preorder > 0 }
 
 // Idom returns a block's immediate dominator, or nil.
 func (g *CFG) Idom(b *Block) *Block { return g.nodes[b.id].idom }
@@ -117,11 +89,15 @@ func (g *CFG) Children(b *Block) []*Block { return g.nodes[b.id].children }
 // Dominates reports whether every path from the entry to b passes a.
 func (g *CFG) Dominates(a, b *Block) bool {
 	x, y := &g.nodes[a.id], &g.nodes[b.id]
-	return y.rank == 0 || x.rank > 0 && x.first <= y.first && y.first <= x.last
+	return y.preorder == 0 || x.preorder > 0 && x.first <= y.first && y.first <= x.last
 }
 
 // ReversePostorder returns the reachable blocks, each after its dominators.
-func (f *Func) ReversePostorder() []*Block {
+func (f *Func) ReversePostorder() []*Block { return f.depthFirst(func(_, _ *Block) {}) }
+
+// depthFirst returns the reverse postorder. It meets each block from its parent,
+// and the entry from itself.
+func (f *Func) depthFirst(meet func(b, parent *Block)) []*Block {
 	type visit struct {
 		block *Block
 		left  []*Block
@@ -130,6 +106,7 @@ func (f *Func) ReversePostorder() []*Block {
 	order := make([]*Block, 0, len(f.blocks))
 	stack := append(make([]visit, 0, 16), visit{f.Entry(), f.Entry().Succs()})
 	seen[f.Entry().id] = true
+	meet(f.Entry(), f.Entry())
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if len(top.left) == 0 {
@@ -140,6 +117,7 @@ func (f *Func) ReversePostorder() []*Block {
 		top.left = top.left[:len(top.left)-1]
 		if !seen[next.id] {
 			seen[next.id] = true
+			meet(next, top.block)
 			stack = append(stack, visit{next, next.Succs()})
 		}
 	}

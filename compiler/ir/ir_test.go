@@ -52,7 +52,7 @@ func FuzzParseLayout(f *testing.F) {
 
 func randomGraph(t *rapid.T) *Func {
 	f := NewFunc(GlobalRef("f", Ptr), FuncType(Void, nil, false))
-	for range rapid.IntRange(2, 12).Draw(t, "blocks") {
+	for range rapid.IntRange(2, 24).Draw(t, "blocks") {
 		f.AddBlock("")
 	}
 	for _, b := range f.Blocks() {

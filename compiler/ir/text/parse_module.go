@@ -31,6 +31,10 @@ func (p *parser) parseModule() {
 			p.failAt(use.pos(), "the type %%%s is not defined", use.text)
 		}
 	}
+	depths := map[*ir.Type]int{}
+	for _, use := range p.typeUses {
+		p.depthOf(p.types[use.name()].typ, depths, use.pos())
+	}
 	for _, resolve := range p.ungrouped {
 		resolve()
 	}

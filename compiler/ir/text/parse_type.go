@@ -236,6 +236,32 @@ func (p *parser) namedType(name token) *namedType {
 	return t
 }
 
+// depthOf applies [MaxDepth] to types that hold each other by name.
+func (p *parser) depthOf(t *ir.Type, known map[*ir.Type]int, pos ir.Pos) int {
+	depth, seen := known[t]
+	if p.depth+depth >= MaxDepth {
+		p.failAt(pos, "nested deeper than the limit of %d", MaxDepth)
+	}
+	if seen || !t.IsAggregate() {
+		return depth
+	}
+	known[t] = 0 // in old releases, a struct may hold itself
+	p.enter()
+	if t.Kind() == ir.KindArray {
+		depth = p.depthOf(t.Elem(), known, pos)
+	}
+	for _, field := range t.Fields() {
+		depth = max(depth, p.depthOf(field, known, pos))
+	}
+	p.leave()
+	known[t] = depth + 1
+	return depth + 1
+}
+
+// longestAlias bounds the text of a type that is no struct and has a name. It is
+// printed in full, and a few lines that each name the last twice would be gigabytes.
+const longestAlias = 8000
+
 func (p *parser) typeDefinition() {
 	name := p.next()
 	p.punct('=')
@@ -246,6 +272,9 @@ func (p *parser) typeDefinition() {
 		alias := p.typ()
 		if p.types[name.name()] != nil {
 			p.failAt(name.pos(), "%%%s is no struct, so it must be defined once, before its uses", name.text)
+		}
+		if len(alias.String()) > longestAlias {
+			p.failAt(name.pos(), "%%%s stands for more than the limit of %d characters", name.text, longestAlias)
 		}
 		p.types[name.name()] = &namedType{alias, true}
 		return

@@ -2,6 +2,8 @@ package text
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,23 +82,59 @@ func TestSpelling(t *testing.T) {
 	}
 }
 
+// chain repeats a line that has its number as %[1]d, and the next as %[2]d.
+func chain(line string, n int) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, line+"\n", i, i+1)
+	}
+	return all.String()
+}
+
+func TestWriteIsPrintInPieces(t *testing.T) {
+	src := chain("@g%d = global i32 %d", 5000) + "\n" + chain("!%d = !{!%d}", 9000)
+	m, err := Source{"f", src}.Parse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written strings.Builder
+	if err := Write(&written, m); err != nil || written.String() != src || Print(m) != src {
+		t.Errorf("%d bytes became %d written and %d printed: %v", len(src), written.Len(), len(Print(m)), err)
+	}
+	r, w := io.Pipe()
+	r.Close()
+	if err := Write(w, m); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTooLargeAFileIsNotRead(t *testing.T) {
+	if _, err := Read("f", io.NewSectionReader(nil, 0, MaxBytes+1)); err == nil || err.Error() != "f is larger than the limit of 1024 MiB" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for src, want := range map[string]string{
-		"@g = global i8 1\n@g = global i8 2":                 "f:2:1: @g is defined twice\n@g = global i8 2\n^",
-		"@g = global float 0.1":                              "f:1:19: 0.1 is not exactly a value of type float",
-		"@g = global [2 x i8] [i8 1]":                        "f:1:22: [2 x i8] has 2 members, not 1",
-		"@g = global %t zeroinitializer":                     "f:1:13: the type %t is not defined",
-		"@g = global [1 x i8] c\"a":                          "f:1:23: the string never ends",
-		"declare void @f()\nnonsense":                        "f:2:1: expected a function",
-		"define i8 @f() {\n ret i8 %x\n}":                    "f:2:9: %x is not defined",
-		"define i8 @f(i1 %x) {\n ret i8 %x\n}":               "f:2:9: %x has type i1, not i8",
-		"define void @f() {\n %1 = alloca i8\n}":             "f:3:1: expected an instruction",
-		"define void @f(i8) {\n %0 = alloca i8\n ret void }": "f:2:2: the next unnamed value or block must be %2 or higher",
-		"target datalayout = \"q\"":                          "f:1:21: bad specifier",
-		"\x1b[2J":                                            "f:1:1: unexpected character \"\\x1b\"\n [2J",
-		"@g = global " + strings.Repeat("[1 x ", MaxDepth+1): "nested deeper than the limit",
-		"@g = global i8" + strings.Repeat("*", MaxDepth+1):   "nested deeper than the limit",
-		"!0 = " + strings.Repeat("!{", MaxDepth+1):           "nested deeper than the limit",
+		"@g = global i8 1\n@g = global i8 2":                                          "f:2:1: @g is defined twice\n@g = global i8 2\n^",
+		"@g = global float 0.1":                                                       "f:1:19: 0.1 is not exactly a value of type float",
+		"@g = global [2 x i8] [i8 1]":                                                 "f:1:22: [2 x i8] has 2 members, not 1",
+		"@g = global %t zeroinitializer":                                              "f:1:13: the type %t is not defined",
+		"@g = global [1 x i8] c\"a":                                                   "f:1:23: the string never ends",
+		"declare void @f()\nnonsense":                                                 "f:2:1: expected a function",
+		"define i8 @f() {\n ret i8 %x\n}":                                             "f:2:9: %x is not defined",
+		"define i8 @f(i1 %x) {\n ret i8 %x\n}":                                        "f:2:9: %x has type i1, not i8",
+		"define void @f() {\n %1 = alloca i8\n}":                                      "f:3:1: expected an instruction",
+		"define void @f(i8) {\n %0 = alloca i8\n ret void }":                          "f:2:2: the next unnamed value or block must be %2 or higher",
+		"target datalayout = \"q\"":                                                   "f:1:21: bad specifier",
+		"\x1b[2J":                                                                     "f:1:1: unexpected character \"\\x1b\"\n [2J",
+		"@g = global " + strings.Repeat("[1 x ", MaxDepth+1):                          "nested deeper than the limit",
+		"@g = global i8" + strings.Repeat("*", MaxDepth+1):                            "nested deeper than the limit",
+		"!0 = " + strings.Repeat("!{", MaxDepth+1):                                    "nested deeper than the limit",
+		chain("%%t%d = type { %%t%d }", MaxDepth+1) + "%t2001 = type {}":              "nested deeper than the limit",
+		"%t0 = type {}\n" + chain("%%t%[2]d = type { [1 x %%t%[1]d] }", MaxDepth):     "nested deeper than the limit",
+		"%t0 = type i8\n" + chain("%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]", 60): "stands for more than the limit",
+		"!1 = !{}\n!0 = !{}\n!1 = !{}":                                                "f:3:1: !1 is defined twice",
 	} {
 		if _, err := (Source{"f", src}).Parse(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q gives %.200v, not %q", src, err, want)

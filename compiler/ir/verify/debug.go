@@ -9,39 +9,44 @@ func (c *checker) field(n *ir.Node, key string) *ir.Node {
 	return c.m.Node(n.Fields().Get(key))
 }
 
-// subprogram follows the scopes up from a node.
-func (c *checker) subprogram(n *ir.Node) *ir.Node {
-	if n == nil || n.Name() == "DISubprogram" {
-		return n
-	}
-	found, seen := c.subprograms[n]
-	if !seen {
-		if c.subprograms == nil {
-			c.subprograms = map[*ir.Node]*ir.Node{}
-		}
-		c.subprograms[n] = nil // ends a cycle
-		found = c.subprogram(c.field(n, "scope"))
-		c.subprograms[n] = found
-	}
-	return found
-}
-
-// mostInlined bounds the walk up inlinedAt, which may be a cycle.
-const mostInlined = 1000
-
-func (c *checker) location(loc *ir.Node) {
-	own := c.m.Node(c.fn.Attachments().Get("dbg"))
-	if own == nil {
-		return
-	}
-	for range mostInlined {
-		outer := c.field(loc, "inlinedAt")
-		if outer == nil {
+// follow returns the last node of a chain of fields, or nil if it is a cycle. The
+// chains can be very long, and share their tails.
+func (c *checker) follow(n *ir.Node, key string, ends *map[*ir.Node]*ir.Node) *ir.Node {
+	path := make([]*ir.Node, 0, 8)
+	for n != nil && n.Name() != "DISubprogram" {
+		next := c.field(n, key)
+		if next == nil {
 			break
 		}
-		loc = outer
+		if end, seen := (*ends)[n]; seen {
+			n = end
+			break
+		}
+		if *ends == nil {
+			*ends = map[*ir.Node]*ir.Node{}
+		}
+		(*ends)[n] = nil // ends a cycle
+		path, n = append(path, n), next
 	}
-	c.prefer(debugInfo, c.subprogram(c.field(loc, "scope")) == own, "the location is in another function's subprogram")
+	for _, passed := range path {
+		(*ends)[passed] = n
+	}
+	return n
+}
+
+// subprogram returns the one that a scope is in, or nil.
+func (c *checker) subprogram(scope *ir.Node) *ir.Node {
+	if end := c.follow(scope, "scope", &c.scopeEnds); end != nil && end.Name() == "DISubprogram" {
+		return end
+	}
+	return nil
+}
+
+func (c *checker) location(loc *ir.Node) {
+	if own := c.m.Node(c.fn.Attachments().Get("dbg")); own != nil {
+		loc = c.follow(loc, "inlinedAt", &c.inliningEnds)
+		c.prefer(debugInfo, c.subprogram(c.field(loc, "scope")) == own, "the location is in another function's subprogram")
+	}
 }
 
 func (c *checker) debugRecord(v *ir.Value, args []*ir.Value, location ir.Meta) {

@@ -164,9 +164,14 @@ func (c *checker) phi(v *ir.Value) {
 	preds := c.cfg.Preds(v.Block())
 	c.need(v.Type() != ir.Token, "a phi cannot be a token")
 	c.need(len(v.Args()) == len(preds), "a phi needs one entry for each edge into its block")
-	order := make([]int, len(preds))
-	for i, arg := range v.Args() {
+	for _, arg := range v.Args() {
 		c.same("an entry of the phi", arg.Type(), v.Type())
+	}
+	if from := v.Blocks(); len(from) == 2 && preds[0] != preds[1] && slices.Contains(from, preds[0]) && slices.Contains(from, preds[1]) {
+		return // as most are, and need no sorting
+	}
+	order := make([]int, len(preds))
+	for i := range order {
 		order[i] = i
 	}
 	byID := func(a, b *ir.Block) int { return a.ID() - b.ID() }

@@ -45,7 +45,7 @@ func (c *checker) global(g *ir.Global) {
 	switch g.Kind() {
 	case ir.GlobalAlias:
 		c.pointsTo(g.Init().Type(), g.ValueType())
-		c.aliasee(g.Ref())
+		c.aliasee(g.Ref(), 0)
 	case ir.GlobalIFunc:
 		resolver := g.Init()
 		for len(resolver.Args()) > 0 {
@@ -59,24 +59,33 @@ func (c *checker) global(g *ir.Global) {
 	}
 }
 
-func (c *checker) aliasee(target *ir.Value) {
+// longestAliasChain keeps all that follows aliases by recursion within its stack.
+const longestAliasChain = 2000
+
+// aliasee returns through how many aliases the target leads, having come through some.
+func (c *checker) aliasee(target *ir.Value, passed int) (length int) {
 	for _, arg := range target.Args() {
-		c.aliasee(arg)
+		length = max(length, c.aliasee(arg, passed))
 	}
 	if target.Op() != ir.OpGlobal {
-		return
+		return length
 	}
 	f, g := c.m.Func(target.Name()), c.m.Global(target.Name())
 	c.need(f != nil && !f.IsDecl() || g != nil && g.Init() != nil, "an alias must point to a definition")
-	if g != nil && g.Kind() == ir.GlobalAlias {
-		stillOpen, seen := c.aliases[g]
-		c.need(!stillOpen, "aliases cannot form a cycle")
-		if !seen {
-			c.aliases[g] = true
-			c.aliasee(g.Init())
-			c.aliases[g] = false
-		}
+	if g == nil || g.Kind() != ir.GlobalAlias {
+		return 0
 	}
+	length, seen := c.aliases[g]
+	c.need(!seen || length > 0, "aliases cannot form a cycle")
+	if passed+max(length, 1) > longestAliasChain {
+		c.fail("a chain of aliases is longer than the limit of %d", longestAliasChain)
+	}
+	if !seen {
+		c.aliases[g] = 0
+		length = 1 + c.aliasee(g.Init(), passed+1)
+		c.aliases[g] = length
+	}
+	return length
 }
 
 func (c *checker) variable(g *ir.Global) {

@@ -105,7 +105,10 @@ func (c *checker) signature(v *ir.Value, signature string) {
 		}
 		return values[i].Type()
 	}
-	patterns := strings.Fields(signature)
+	patterns := make([]string, 0, 8)
+	for pattern := range strings.SplitSeq(signature, " ") {
+		patterns = append(patterns, pattern)
+	}
 	for i, pattern := range patterns {
 		if pattern == "I" || pattern == "F" || pattern == "V" {
 			overload = typeOf(i)

@@ -76,10 +76,10 @@ type checker struct {
 	cfg   *ir.CFG
 	place []int32 // by ID, one more than an instruction's index in its block
 
-	labels      map[*ir.Func]map[string]*ir.Block
-	aliases     map[*ir.Global]bool // true while its aliasee is being followed
-	comdats     map[string]bool
-	subprograms map[*ir.Node]*ir.Node // by scope
+	labels                  map[*ir.Func]map[string]*ir.Block
+	aliases                 map[*ir.Global]int // the length of each one's chain; zero while it is being followed
+	comdats                 map[string]bool
+	scopeEnds, inliningEnds map[*ir.Node]*ir.Node
 }
 
 func newChecker(m *ir.Module, enforced ruleSet) *checker {
@@ -142,7 +142,7 @@ func (c *checker) pointsTo(pointer, t *ir.Type) {
 }
 
 func (c *checker) module() {
-	c.aliases = map[*ir.Global]bool{}
+	c.aliases = map[*ir.Global]int{}
 	c.metadata()
 	for _, g := range c.m.Globals() {
 		c.global(g)

@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -56,6 +57,43 @@ func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
 func TestUnreachableCodeNeedsNoDominance(t *testing.T) {
 	if err := verify.Module(parse(t, "define void @f() { ret void\ndead: %a = add i8 %b, 1\n %b = add i8 %a, %b\n br label %dead }")); err != nil {
 		t.Error(err)
+	}
+}
+
+// chain repeats a line that has its number as %[1]d, and the next as %[2]d.
+func chain(line string, n int) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, line+"\n", i, i+1)
+	}
+	return all.String()
+}
+
+func TestAliasChainsHaveALimit(t *testing.T) {
+	for n, want := range map[int]bool{2000: true, 2001: false} {
+		for _, src := range []string{
+			chain("@a%d = alias i8, ptr @a%d", n) + fmt.Sprintf("@a%d = global i8 0", n),
+			chain("@a%[2]d = alias i8, ptr @a%[1]d", n) + "@a0 = global i8 0",
+		} {
+			if err := verify.Module(parse(t, src)); (err == nil) != want || !want && !strings.Contains(err.Error(), "limit of 2000") {
+				t.Errorf("%d aliases: %v", n, err)
+			}
+		}
+	}
+}
+
+func TestInliningIsFollowedToItsEnd(t *testing.T) {
+	const n = 3000
+	module := func(last string) *ir.Module {
+		return parse(t, "define void @f() !dbg !9000 { ret void, !dbg !0 }\n!llvm.dbg.cu = !{!9002}\n"+
+			"!9000 = distinct !DISubprogram(unit: !9002)\n!9001 = distinct !DISubprogram(unit: !9002)\n!9002 = distinct !DICompileUnit(file: null)\n"+
+			chain("!%d = !DILocation(scope: !9001, inlinedAt: !%d)", n)+fmt.Sprintf("!%d = !DILocation(%s)", n, last))
+	}
+	strict := verify.Like(module("scope: !9000"))
+	for _, last := range []string{"scope: !9001", "scope: !9000, inlinedAt: !0"} {
+		if err := strict.Module(module(last)); err == nil || !strings.Contains(err.Error(), "another function's subprogram") {
+			t.Errorf("%s: %v", last, err)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 )
 
@@ -16,6 +17,10 @@ const (
 	MaxOutput = 1 << 30 // on each of stdout and stderr
 	keptError = 4 << 20 // the end of stderr
 )
+
+// keptOutput bounds a stdout that is wanted. Each job holds one in memory, so it
+// gets the full limit only for an input to match.
+func keptOutput(stdin int) int { return min(128<<20+32*min(stdin, MaxOutput/32), MaxOutput) }
 
 // Spec says what to run.
 type Spec struct {
@@ -52,13 +57,13 @@ func (e Exit) OK() bool { return e.Status == 0 && e.Exceeded == "" }
 
 // sink keeps the last bytes written to it, and reports a flood.
 type sink struct {
-	data        []byte
-	keep, total int
-	flooded     func(error)
+	data               []byte
+	keep, limit, total int
+	flooded            func(error)
 }
 
 func (s *sink) Write(p []byte) (int, error) {
-	if s.total += len(p); s.total > MaxOutput {
+	if s.total += len(p); s.total > s.limit {
 		s.flooded(Output)
 		return 0, Output
 	}
@@ -73,9 +78,10 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	defer time.AfterFunc(spec.Timeout, func() { stop(Time) }).Stop()
-	stdout, stderr := &sink{keep: MaxOutput, flooded: stop}, &sink{keep: keptError, flooded: stop}
-	if spec.DiscardStdout {
-		stdout.keep = 0
+	stdout, stderr := &sink{limit: MaxOutput, flooded: stop}, &sink{keep: keptError, limit: MaxOutput, flooded: stop}
+	if !spec.DiscardStdout {
+		stdout.limit = keptOutput(len(spec.Stdin))
+		stdout.keep = stdout.limit
 	}
 	cmd := exec.CommandContext(limited, spec.Args[0], spec.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, bytes.NewReader(spec.Stdin), stdout, stderr
@@ -84,6 +90,8 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
 	cmd.WaitDelay = time.Second // for pipes that a grandchild holds open
 	isolate(cmd)
+	runtime.LockOSThread() // Linux takes the end of this thread for that of the parent
+	defer runtime.UnlockOSThread()
 	if err := cmd.Start(); err != nil {
 		return Exit{}, err
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -37,8 +39,12 @@ func TestHowAChildEnds(t *testing.T) {
 	}
 }
 
-func TestNoProcessIsLeft(t *testing.T) {
-	pid, _ := strconv.Atoi(strings.TrimSpace(string(shell(t, "sleep 600 >/dev/null 2>&1 & echo $!", time.Minute).Stdout)))
+func awaitEnd(t *testing.T, printedID []byte) {
+	t.Helper()
+	pid, err := strconv.Atoi(strings.TrimSpace(string(printedID)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for range 1000 {
 		if stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat"); syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z") {
 			return
@@ -48,9 +54,38 @@ func TestNoProcessIsLeft(t *testing.T) {
 	t.Errorf("process %d lives", pid)
 }
 
+func TestNoProcessIsLeft(t *testing.T) {
+	awaitEnd(t, shell(t, "sleep 600 >/dev/null 2>&1 & echo $!", time.Minute).Stdout)
+	awaitEnd(t, shell(t, "trap '' TERM; sleep 600 & echo $!", time.Minute).Stdout) // it holds the pipe open
+}
+
+func TestAChildDiesWithItsParent(t *testing.T) {
+	const variable = "CHILD_TEST_ID_FILE"
+	switch {
+	case runtime.GOOS != "linux":
+		t.Skip("only Linux tells a child")
+	case os.Getenv(variable) != "":
+		shell(t, `echo $$ > "$`+variable+`"; kill -KILL $PPID; exec sleep 600`, time.Minute)
+	}
+	path := filepath.Join(t.TempDir(), "id")
+	parent := exec.Command(os.Args[0], "-test.run="+t.Name())
+	parent.Env = append(os.Environ(), variable+"="+path)
+	if err := parent.Run(); err == nil {
+		t.Fatal("the parent was not killed")
+	}
+	id, _ := os.ReadFile(path)
+	awaitEnd(t, id)
+}
+
+func TestEndlessOutputIsStopped(t *testing.T) {
+	if exit := shell(t, "cat /dev/zero", time.Minute); exit.Exceeded != Output || len(exit.Stdout) > keptOutput(len("in")) {
+		t.Errorf("kept %d bytes, and went over the limit of %q", len(exit.Stdout), exit.Exceeded)
+	}
+}
+
 func TestFloodIsCut(t *testing.T) {
 	var cause error
-	s := sink{keep: 4, total: MaxOutput - 20, flooded: func(err error) { cause = err }}
+	s := sink{keep: 4, limit: 20, flooded: func(err error) { cause = err }}
 	if _, err := s.Write([]byte("0123456789")); err != nil || string(s.data) != "6789" {
 		t.Errorf("kept %q: %v", s.data, err)
 	}

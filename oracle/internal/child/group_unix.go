@@ -18,6 +18,7 @@ var noCoreFiles = sync.OnceFunc(func() { _ = unix.Setrlimit(unix.RLIMIT_CORE, &u
 func isolate(cmd *exec.Cmd) {
 	noCoreFiles()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	dieWithParent(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return unix.Kill(-cmd.Process.Pid, unix.SIGKILL) }
 }
 

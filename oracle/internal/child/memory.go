@@ -12,13 +12,15 @@ import (
 // watchMemory polls, because a limit on address space would stop any compiler
 // built with a sanitizer from starting.
 func watchMemory(ctx context.Context, group int, limit int64, stop func(error)) {
-	ticker := time.NewTicker(250 * time.Millisecond)
-	defer ticker.Stop()
-	for {
+	// A look at /proc takes milliseconds, and most children end within a second, in
+	// which none can fill the limit.
+	timer := time.NewTimer(time.Second)
+	defer timer.Stop()
+	for ; ; timer.Reset(500 * time.Millisecond) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-timer.C:
 			if resident(group) > limit {
 				stop(Memory)
 			}

@@ -3,6 +3,7 @@ package interp
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,11 +123,12 @@ func (c comparison) memory() *Difference {
 			}
 		}
 	}
-	for id, s := range c.want.symbols {
-		if id == 0 || s.Kind() != ir.GlobalVariable || ir.IsIntrinsic(s.Name()) || ir.IsUnnamed(s.Name()) {
+	for _, id := range c.touched() {
+		s := &c.want.symbols[id]
+		if s.Kind() != ir.GlobalVariable || ir.IsIntrinsic(s.Name()) || ir.IsUnnamed(s.Name()) {
 			continue
 		}
-		o := c.want.object(uint32(id))
+		o := c.want.object(id)
 		twin := c.twin(o)
 		if twin == nil || o.data == nil && twin.data == nil {
 			continue
@@ -141,6 +143,18 @@ func (c comparison) memory() *Difference {
 		}
 	}
 	return nil
+}
+
+// touched returns the source's symbols that either run has used, in order.
+func (c comparison) touched() []uint32 {
+	ids := slices.Clone(c.want.touched)
+	for _, id := range c.got.touched {
+		if own := c.want.origins[c.got.symbols[id].Name()]; own != 0 {
+			ids = append(ids, own)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 func sameBytes(want, got *object) bool {

@@ -40,6 +40,7 @@ type origin struct {
 
 type memory struct {
 	table      []origin
+	touched    []uint32 // the symbols that have an object, as a run may need few of very many
 	unused     []uint32
 	stack      []uint32 // the allocas and views of the active calls
 	buffers    []uint32
@@ -140,7 +141,7 @@ func (m *machine) symbolObject(id uint32) *object {
 	if s.Kind() == ir.GlobalFunc {
 		o.kind = funcObject
 	}
-	m.table[id].object = o
+	m.table[id].object, m.touched = o, append(m.touched, id)
 	return o
 }
 
@@ -241,7 +242,7 @@ func (m *machine) allocate(kind objectKind, size, align uint64, pointerWidth int
 }
 
 func (m *machine) escape(id uint32) {
-	for id != 0 && !m.table[id].escaped {
+	for int(id) >= len(m.symbols) && !m.table[id].escaped {
 		m.table[id].escaped = true
 		if m.table[id].view == nil {
 			return

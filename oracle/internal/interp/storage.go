@@ -34,11 +34,14 @@ func (s *storage) newBytes(n uint64) []byte {
 func (o *Outcome) Release() {
 	m := o.machine
 	clear(m.objects[:m.nObjects])
-	clear(m.table)
+	clear(m.table[len(m.symbols):])
+	for _, id := range m.touched {
+		m.table[id] = origin{}
+	}
 	m.nObjects, m.nBytes = 0, 0
 	*m = machine{
 		storage: m.storage, scratch: m.scratch, guards: m.guards[:0],
-		memory: memory{table: m.table[:0], unused: m.unused[:0], stack: m.stack[:0], buffers: m.buffers[:0]},
+		memory: memory{table: m.table[:0], touched: m.touched[:0], unused: m.unused[:0], stack: m.stack[:0], buffers: m.buffers[:0]},
 	}
 	o.machine = nil
 	spareMachines.Put(m)

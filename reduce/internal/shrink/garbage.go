@@ -13,9 +13,10 @@ type reachable struct {
 	nodes   map[uint32]bool
 	types   map[*ir.Type]bool
 	comdats map[string]bool
-	// Work lists, as chains of symbols and of metadata can be very long.
+	// Work lists, as chains of symbols, metadata and typed pointers can be very long.
 	newSymbols []string
 	newNodes   []*ir.Node
+	newTypes   []*ir.Type
 }
 
 func findReachable(m *ir.Module, kept map[string]bool) *reachable {
@@ -36,6 +37,12 @@ func findReachable(m *ir.Module, kept map[string]bool) *reachable {
 		}
 		for _, n := range nodes {
 			r.metas(n.Fields())
+		}
+	}
+	for i := 0; i < len(r.newTypes); i++ {
+		r.typ(r.newTypes[i].Elem())
+		for _, field := range r.newTypes[i].Fields() {
+			r.typ(field)
 		}
 	}
 	return r
@@ -97,11 +104,7 @@ func (r *reachable) typ(t *ir.Type) {
 	if t == nil || t.Elem() == nil && t.Fields() == nil && !t.IsNamed() || r.types[t] {
 		return
 	}
-	r.types[t] = true
-	r.typ(t.Elem())
-	for _, field := range t.Fields() {
-		r.typ(field)
-	}
+	r.types[t], r.newTypes = true, append(r.newTypes, t)
 }
 
 func (r *reachable) metas(list ir.Metas) {
