@@ -65,7 +65,7 @@ var classes = func() (table [256]uint8) {
 		"abcdefABCDEF": hexDigit | wordChar | nameChar,
 		"ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_": wordChar | nameChar,
 		"-$.":         nameChar,
-		" \n\t\r\x00": space,
+		"\n \t\r\x00": space,
 	} {
 		for _, c := range chars {
 			table[c] = class

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 )
 
@@ -12,7 +11,7 @@ import (
 // middle holds the only xor, which is what a reduction must keep.
 type shape struct {
 	name  string
-	write func(w io.Writer, n int)
+	write func(w *strings.Builder, n int)
 }
 
 func operation(i, n int) string {
@@ -23,26 +22,26 @@ func operation(i, n int) string {
 }
 
 var shapes = []shape{
-	{"functions", func(w io.Writer, n int) {
+	{"functions", func(w *strings.Builder, n int) {
 		for i := range n {
 			fmt.Fprintf(w, "define i32 @f%d(i32 %%x) {\n  %%y = %s i32 %%x, %[1]d\n  ret i32 %%y\n}\n", i, operation(i, n))
 		}
-		fmt.Fprint(w, "define i32 @main() {\n  %v0 = add i32 1, 2\n")
+		w.WriteString("define i32 @main() {\n  %v0 = add i32 1, 2\n")
 		for i := range n {
 			fmt.Fprintf(w, "  %%v%d = call i32 @f%d(i32 %%v%[2]d)\n", i+1, i)
 		}
-		fmt.Fprint(w, "  ret i32 0\n}\n")
+		w.WriteString("  ret i32 0\n}\n")
 	}},
-	{"block size", func(w io.Writer, n int) {
-		fmt.Fprint(w, "define i32 @main() {\n  %v0 = add i32 1, 2\n")
+	{"block size", func(w *strings.Builder, n int) {
+		w.WriteString("define i32 @main() {\n  %v0 = add i32 1, 2\n")
 		for i := range n {
 			fmt.Fprintf(w, "  %%p%d = alloca i32\n  store i32 %%v%[1]d, ptr %%p%[1]d\n  %%l%[1]d = load i32, ptr %%p%[1]d\n", i)
 			fmt.Fprintf(w, "  %%v%d = %s i32 %%l%d, %%v%d\n", i+1, operation(i, n), i, i/2)
 		}
-		fmt.Fprint(w, "  ret i32 0\n}\n")
+		w.WriteString("  ret i32 0\n}\n")
 	}},
-	{"blocks", func(w io.Writer, n int) {
-		fmt.Fprint(w, "define i32 @main() {\nentry:\n  %v0 = add i32 1, 2\n  br label %b0\n")
+	{"blocks", func(w *strings.Builder, n int) {
+		w.WriteString("define i32 @main() {\nentry:\n  %v0 = add i32 1, 2\n  br label %b0\n")
 		for i := range n {
 			fmt.Fprintf(w, "b%d:\n  %%v%d = %s i32 %%v%[1]d, 1\n  %%c%[1]d = icmp eq i32 %%v%[2]d, 0\n", i, i+1, operation(i, n))
 			fmt.Fprintf(w, "  br i1 %%c%d, label %%exit, label %%b%d\n", i, i+1)
@@ -51,14 +50,14 @@ var shapes = []shape{
 		for i := range n {
 			fmt.Fprintf(w, ", [ %%v%d, %%b%[1]d ]", i)
 		}
-		fmt.Fprint(w, "\n  ret i32 %r\n}\n")
+		w.WriteString("\n  ret i32 %r\n}\n")
 	}},
-	{"metadata", func(w io.Writer, n int) {
-		fmt.Fprint(w, "define i32 @main() !dbg !3 {\n  %v0 = add i32 1, 2\n")
+	{"metadata", func(w *strings.Builder, n int) {
+		w.WriteString("define i32 @main() !dbg !3 {\n  %v0 = add i32 1, 2\n")
 		for i := range n {
 			fmt.Fprintf(w, "  %%v%d = %s i32 %%v%d, 1, !dbg !%d\n", i+1, operation(i, n), i, 2*i+6)
 		}
-		fmt.Fprint(w, `  ret i32 0
+		w.WriteString(`  ret i32 0
 }
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}

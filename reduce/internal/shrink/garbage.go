@@ -29,20 +29,20 @@ func findReachable(m *ir.Module, kept map[string]bool) *reachable {
 	for _, named := range m.Header().Named {
 		r.metas(named.Nodes)
 	}
-	for len(r.newSymbols)+len(r.newNodes) > 0 {
-		symbols, nodes := r.newSymbols, r.newNodes
-		r.newSymbols, r.newNodes = nil, nil
+	for len(r.newSymbols)+len(r.newNodes)+len(r.newTypes) > 0 {
+		symbols, nodes, types := r.newSymbols, r.newNodes, r.newTypes
+		r.newSymbols, r.newNodes, r.newTypes = nil, nil, nil
 		for _, name := range symbols {
 			r.symbol(name)
 		}
 		for _, n := range nodes {
 			r.metas(n.Fields())
 		}
-	}
-	for i := 0; i < len(r.newTypes); i++ {
-		r.typ(r.newTypes[i].Elem())
-		for _, field := range r.newTypes[i].Fields() {
-			r.typ(field)
+		for _, t := range types {
+			r.typ(t.Elem())
+			for _, field := range t.Fields() {
+				r.typ(field)
+			}
 		}
 	}
 	return r
