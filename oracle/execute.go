@@ -55,8 +55,20 @@ func (c *Case) BrokenFlags(excused func(*ir.Value) bool) map[*ir.Value]ir.Flags 
 		broken[v] |= flags
 		return true
 	}
+	var flagged []*ir.Value
+	for _, f := range c.Module.Funcs() {
+		for v := range f.Instrs() {
+			if v.Flags().Has(ir.PoisonFlags) && !excused(v) {
+				flagged = append(flagged, v)
+			}
+		}
+	}
+	inDoubt := func(v *ir.Value) bool { return (v.Flags() &^ broken[v]).Has(ir.PoisonFlags) }
 	p, f := interp.Load(c.Module, interp.Every), c.Module.Func(c.Entry)
 	for _, input := range c.inputs {
+		if !slices.ContainsFunc(flagged, inDoubt) {
+			break
+		}
 		p.Run(f, input, interp.Options{Steps: c.stepLimit(f), Breach: breach}).Release()
 	}
 	return broken

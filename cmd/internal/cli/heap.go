@@ -3,19 +3,32 @@ package cli
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 )
 
-// heapPerCore is how much garbage may pile up for each core. A campaign keeps only
+// garbagePerCore is how much may pile up before a collection. A campaign keeps only
 // a few megabytes alive, so Go would collect hundreds of times a second, which
 // took a third of its time.
-const heapPerCore = 32 << 20
+const garbagePerCore = 32 << 20
 
-// ballast returns memory that makes the collector wait while it is kept. It is
-// never touched, so it is never resident. Unlike a high GOGC, it does not
-// multiply the memory that a large module takes.
-func ballast() []byte {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
-		return nil
+// collectSeldom leaves the collector alone if the user has tuned it.
+func collectSeldom() {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		pace(garbagePerCore * uint64(min(runtime.GOMAXPROCS(0), 16)))
 	}
-	return make([]byte, heapPerCore*min(runtime.GOMAXPROCS(0), 16))
+}
+
+// pace sets GOGC now and after each collection. One high setting would multiply
+// the memory that a large module takes.
+func pace(garbage uint64) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(gcPercent(live[0].Value.Uint64(), garbage))
+	runtime.AddCleanup(new(*int), pace, garbage)
+}
+
+func gcPercent(live, garbage uint64) int {
+	const leastHeap = 4 << 20 // which Go scales by GOGC too
+	return int(max(100, 100*garbage/max(live, leastHeap)))
 }
