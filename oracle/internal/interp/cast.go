@@ -103,12 +103,15 @@ func (m *machine) regroup(dst []cell, to int, src []cell, from int) {
 		var s state
 		for at, end := i*to, (i+1)*to; at < end; {
 			lane, skip := at/from, at%from
-			piece := unknown(from, undef)
+			var piece cell
 			if lane < len(src) {
 				piece = m.number(src[place(lane, len(src))], from)
+			} else {
+				piece = unknown(from, undef)
 			}
-			value = value.or(piece.value().shr(skip).shl(at-i*to, to))
-			free = free.or(piece.mask().shr(skip).shl(at-i*to, to))
+			if value = value.or(piece.value().shr(skip).shl(at-i*to, to)); piece.isFree() {
+				free = free.or(piece.mask().shr(skip).shl(at-i*to, to))
+			}
 			s |= piece.state
 			at += from - skip
 		}

@@ -60,6 +60,28 @@ func TestFixtures(t *testing.T) {
 	}
 }
 
+func TestAReleasedRunLeavesNoTrace(t *testing.T) {
+	m := parse(t, `@g = global i8 1
+		define [2 x i8] @f() {
+			%p = alloca i8
+			%fresh = load i8, ptr %p
+			%old = load i8, ptr @g
+			store i8 5, ptr %p
+			store i8 7, ptr @g
+			%one = insertvalue [2 x i8] poison, i8 %old, 0
+			%both = insertvalue [2 x i8] %one, i8 %fresh, 1
+			ret [2 x i8] %both
+		}`)
+	p := Load(m, Every)
+	for range 3 {
+		o := p.Run(m.Func("f"), Input{}, limited)
+		if got := o.result; got[0] != (cell{bits: 1}) || got[1] != unknown(8, undef) {
+			t.Fatalf("got %s", o.Result())
+		}
+		o.Release()
+	}
+}
+
 func edgy(width int) *rapid.Generator[uint64] {
 	return rapid.Custom(func(t *rapid.T) uint64 {
 		centre := rapid.SampledFrom([]uint64{0, 1 << (width - 1), 1 << (width / 2)}).Draw(t, "centre")

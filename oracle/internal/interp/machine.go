@@ -102,7 +102,14 @@ func (m *machine) condition(c *cell) bool {
 
 // follow assigns the phis of an edge, all at once.
 func (m *machine) follow(e *edge, regs []cell) {
-	if len(e.moves) == 0 {
+	if !e.tangled {
+		for _, mv := range e.moves {
+			if mv.n == 1 {
+				regs[mv.to] = regs[mv.from]
+			} else {
+				copy(regs[mv.to:mv.to+mv.n], regs[mv.from:])
+			}
+		}
 		return
 	}
 	held := m.scratch[:0]

@@ -34,8 +34,9 @@ type block struct {
 }
 
 type edge struct {
-	to    *block
-	moves []move
+	to      *block
+	moves   []move
+	tangled bool // a phi takes another of its block, so all must be read first
 }
 
 type move struct{ to, from, n int32 }
@@ -270,15 +271,17 @@ func (t *translator) terminator(v *ir.Value, b *block) {
 }
 
 func (t *translator) phis(order []*ir.Block, blocks []block) {
-	moves := map[[2]*ir.Block][]move{}
+	edges := map[[2]*ir.Block]edge{}
 	for _, b := range order {
 		for _, phi := range b.Phis() {
 			t.code = nil
 			t.guarded(phi, func() {
 				to := t.operand(phi)
 				for i, pred := range phi.Blocks() {
-					key := [2]*ir.Block{pred, b}
-					moves[key] = append(moves[key], move{to.first, t.operand(phi.Arg(i)).first, to.n})
+					e, from := edges[[2]*ir.Block{pred, b}], phi.Arg(i)
+					e.moves = append(e.moves, move{to.first, t.operand(from).first, to.n})
+					e.tangled = e.tangled || from.Op() == ir.OpPhi && from.Block() == b
+					edges[[2]*ir.Block{pred, b}] = e
 				}
 			})
 			blocks[b.ID()].code = slices.Insert(blocks[b.ID()].code, 0, t.code...)
@@ -287,7 +290,8 @@ func (t *translator) phis(order []*ir.Block, blocks []block) {
 	}
 	for _, b := range order {
 		for i := range blocks[b.ID()].edges {
-			blocks[b.ID()].edges[i].moves = moves[[2]*ir.Block{b, b.Succs()[i]}]
+			e, phis := &blocks[b.ID()].edges[i], edges[[2]*ir.Block{b, b.Succs()[i]}]
+			e.moves, e.tangled = phis.moves, phis.tangled
 		}
 	}
 }

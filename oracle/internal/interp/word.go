@@ -176,6 +176,9 @@ func (w word) shr(n int) word {
 	if w.wide == nil {
 		return word{low: w.low>>uint(n) | w.high<<uint(64-n) | w.high>>uint(n-64), high: w.high >> uint(n)}
 	}
+	if n == 0 {
+		return w
+	}
 	return fromBig(new(big.Int).Rsh(w.wide, uint(n)))
 }
 
