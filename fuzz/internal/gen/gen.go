@@ -126,7 +126,7 @@ func Generate(choices *Choices, config Config) Program {
 		}
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
-		if config.Shader || config.HLSL || !g.uses("call") { // a shader cannot call, and HLSL is inlined
+		if config.Shader || config.HLSL || g.menu[0] == &sweep || !g.uses("call") { // a shader cannot call, and HLSL is inlined
 			break
 		}
 		helperSize := g.between(2, size/4)

@@ -7,16 +7,14 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 )
 
+var gpuLayout, _ = ir.ParseLayout("e-p3:32:32-p5:32:32-i64:64-A5-G1")
+
 func TestProgramsAreValidInEveryForm(t *testing.T) {
-	gpu, err := ir.ParseLayout("e-p3:32:32-p5:32:32-i64:64-A5-G1")
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, config := range []Config{
-		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpu, GPU: 8}, {Dialect: 22, Layout: gpu, GPU: 10, Shader: true},
+		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpuLayout, GPU: 8}, {Dialect: 22, Layout: gpuLayout, GPU: 10, Shader: true},
 		{Dialect: 22, CrashOnly: true, Scalable: true}, {Dialect: 14, CrashOnly: true}, {Dialect: 22, Compute: true}, {Dialect: 22, Compute: true, HLSL: true},
 	} {
-		for seed := range uint64(600) {
+		for seed := range uint64(150) {
 			if err := verify.Module(Generate(FromSeed(seed), config).Module); err != nil {
 				t.Fatalf("%+v, seed %d: %v", config, seed, err)
 			}

@@ -25,7 +25,7 @@ func features() []feature {
 		{"freeze", single("freeze"), 1, ""}, {"repeat", (*builder).repeat, 2, ""},
 		{"int-intrinsic", intIntrinsic, 2, intrinsics}, {"overflow-check", single("sadd.with.overflow"), 1, intrinsics},
 		{"float-arithmetic", (*builder).floatArithmetic, 3, floats}, {"float-intrinsic", floatIntrinsic, 2, floats},
-		{"sweep", (*builder).sweep, 4, ""}, {"tree", (*builder).tree, 6, ""},
+		sweep, {"tree", (*builder).tree, 6, ""},
 
 		{"min-max", shapeOf(minMaxShapes), 1, ""}, {"saturation", shapeOf(saturationShapes), 1, ""}, {"rotate", shapeOf(rotateShapes), 1, ""},
 		{"bit-field", shapeOf(bitFieldShapes), 2, ""}, {"packing", shapeOf(packingShapes), 1, ""}, {"algebra", shapeOf(algebraShapes), 2, ""},
@@ -53,12 +53,27 @@ func features() []feature {
 // arithmetic is what every program may do.
 var arithmetic = feature{generate: (*builder).arithmetic, weight: 4}
 
+var sweep = feature{"sweep", (*builder).sweep, 3, ""}
+
+// onlySweeps is likelier for a real backend, which gets through a tenth as many programs as an optimiser.
+func (g *generator) onlySweeps() bool {
+	odds := 10
+	if g.config.GPU != 0 && !g.config.Basic {
+		odds = 3
+	}
+	return g.oneIn(odds) && !g.config.HLSL && !g.config.CrashOnly && !g.avoids(sweep.name)
+}
+
 var allFeatures []feature
 
 // init breaks the cycle between the list and the statements that nest others.
 func init() { allFeatures = features() }
 
 func (g *generator) chooseMenu() {
+	if g.onlySweeps() {
+		g.menu = []*feature{&sweep}
+		return
+	}
 	g.menu = append(make([]*feature, 0, 128), &arithmetic)
 	sparseness, common := oneOf(g.Choices, 2, 3, 4, 8), allFeatures
 	if g.config.HLSL {

@@ -215,7 +215,7 @@ func (b *builder) sweep() {
 	for i, lane := range b.neighbours(b.or(pick(b.Choices, sweptFloats), ir.Float), commonFloats) {
 		e.floats[i] = e.ints[0].WithScalar(lane)
 	}
-	for range b.between(3, 10) {
+	for range b.between(4, 14) {
 		op := pick(b.Choices, weighted)
 		if !b.observable() || op.needsFloats() && b.avoids(floats) || op.needsVectors() && !e.ints[0].IsVector() {
 			continue

@@ -64,7 +64,7 @@ func (g *generator) commonType() *ir.Type {
 		return t
 	}
 	register := 128
-	if g.config.GPU != 0 {
+	if g.config.GPU != 0 && g.oneIn(3) {
 		register = 32
 	}
 	return g.or(ir.VectorType(oneOf(g.Choices, 4, 2, 4, 2, oneOf(g.Choices, 8, 8, 3), min(max(register/t.Bits(), 2), 16)), t), t)

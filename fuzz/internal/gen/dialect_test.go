@@ -1,0 +1,58 @@
+package gen
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+)
+
+// LLVM gives attributes to the intrinsics that it knows, and takes any other for a plain function.
+var unknownIntrinsic = regexp.MustCompile(`(?m)^declare .*@llvm\..*\)$`)
+
+func TestEachReleaseReadsItsDialect(t *testing.T) {
+	for dialect := ir.OldestDialect; dialect <= ir.NewestDialect; dialect++ {
+		tool := fmt.Sprint("opt-", dialect)
+		t.Run(tool, func(t *testing.T) {
+			if _, err := exec.LookPath(tool); err != nil {
+				if os.Getenv("CI") == "true" && (dialect == 14 || dialect == ir.NewestDialect) {
+					t.Fatal(err)
+				}
+				t.Skip(err)
+			}
+			for _, config := range []Config{{}, {CrashOnly: true, Scalable: true}, {Layout: gpuLayout, Arch: "amdgcn", GPU: 9, Kernel: true, Shader: true}} {
+				config.Dialect = dialect
+				cmd, stderr := exec.CommandContext(t.Context(), tool, "-S"), new(bytes.Buffer)
+				cmd.Stdin, cmd.Stderr = bytes.NewReader(text.Append(nil, together(config, 500))), stderr
+				output, err := cmd.Output()
+				if err != nil {
+					t.Errorf("%+v: %v: %.600s", config, err, stderr)
+				} else if line := unknownIntrinsic.Find(output); line != nil {
+					t.Errorf("%+v: %s", config, line)
+				}
+			}
+		})
+	}
+}
+
+// together returns one module with so many programs.
+func together(config Config, programs uint64) *ir.Module {
+	all := new(ir.Module)
+	for seed := range programs {
+		config.Prefix = fmt.Sprint("p", seed, ".")
+		m := Generate(FromSeed(seed), config).Module
+		all.SetHeader(m.Header())
+		for _, g := range m.Globals() {
+			all.PutGlobal(g)
+		}
+		for _, f := range m.Funcs() {
+			all.PutFunc(f)
+		}
+	}
+	return all
+}

@@ -1,0 +1,76 @@
+package gen
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/compiler/ir/verify"
+)
+
+var everything = Config{Dialect: ir.NewestDialect, CrashOnly: true, Scalable: true}
+
+func featuresOf(config Config, programs uint64) []string {
+	seen := map[string]bool{}
+	for seed := range programs {
+		for _, name := range Generate(FromSeed(seed), config).Features {
+			seen[name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+func TestEveryStatementAndIntrinsicIsUsed(t *testing.T) {
+	seen, wanted := featuresOf(everything, 3000), []string(nil)
+	for _, f := range slices.Concat(allFeatures, crashOnlyFeatures()) {
+		wanted = append(wanted, f.name)
+	}
+	for _, op := range operations {
+		if op.op == ir.OpInvalid {
+			wanted = append(wanted, "llvm."+op.name)
+		}
+	}
+	for _, name := range wanted {
+		if !slices.Contains(seen, name) {
+			t.Errorf("no %s", name)
+		}
+	}
+}
+
+func TestOnlyACrashOnlyProgramHasItsFeatures(t *testing.T) {
+	seen := featuresOf(Config{Dialect: ir.NewestDialect, Scalable: true}, 500)
+	for _, f := range append(crashOnlyFeatures(), feature{name: "fast-math"}) {
+		if slices.Contains(seen, f.name) {
+			t.Errorf("%s in a program that is to be compared", f.name)
+		}
+	}
+}
+
+func TestAnAvoidedFeatureIsNotUsed(t *testing.T) {
+	for _, name := range featuresOf(everything, 1000) {
+		config := everything
+		config.Avoid = func(feature string) bool { return feature == name }
+		for seed := range uint64(150) {
+			p := Generate(FromSeed(seed), config)
+			op := ir.OpNamed(name)
+			if slices.Contains(p.Features, name) || slices.Contains(optionalOps, op) && strings.Contains(text.Print(p.Module), "= "+name+" ") {
+				t.Errorf("seed %d has %s", seed, name)
+				break
+			}
+		}
+	}
+}
+
+// What is left is for tools that read very little.
+func TestAProgramCanDoWithoutEveryFeature(t *testing.T) {
+	config := Config{Dialect: ir.NewestDialect, Avoid: func(string) bool { return true }}
+	for seed := range uint64(200) {
+		p := Generate(FromSeed(seed), config)
+		if err := verify.Module(p.Module); err != nil || len(p.Features) > 0 || len(p.Module.Funcs()) > 1 {
+			t.Fatalf("seed %d: %v, %v", seed, p.Features, err)
+		}
+	}
+}
