@@ -18,13 +18,14 @@ const (
 	tallies    store.Table[tally]    = "tallies"    // by ID
 	samples    store.Table[sample]   = "samples"    // by ID, a slash, and a digest of the target
 	runs       store.Table[Run]      = "runs"       // by the run's ID
+	kept       store.Table[Kept]     = "kept"       // by a digest of the target, a slash, and the time
 	originals  store.Bucket          = "originals"  // ID → the case as first seen
 	signatures store.Bucket          = "signatures" // the digest of a first or final signature → ID
 	aliases    store.Bucket          = "aliases"    // the ID of a finding that joined another → ID
 )
 
 var buckets = []store.Bucket{
-	store.Bucket(findings), store.Bucket(evidence), store.Bucket(tallies), store.Bucket(samples), store.Bucket(runs),
+	store.Bucket(findings), store.Bucket(evidence), store.Bucket(tallies), store.Bucket(samples), store.Bucket(runs), store.Bucket(kept),
 	originals, signatures, aliases,
 }
 

@@ -76,7 +76,7 @@ func TestWhatALaterVersionAddsSurvives(t *testing.T) {
 	db, merged := newDB(t), newDB(t)
 	id := night(db, program(crash("a", 9))).New[0]
 	must(0, db.file.Update(func(tx *store.Tx) error {
-		tx.Put("kept", "seed", []byte("an input"))
+		tx.Put("later", "seed", []byte("an input"))
 		tx.Put("findings", id, append([]byte(`{"later":[1,2],`), tx.Get("findings", id)[1:]...))
 		return nil
 	}))
@@ -89,7 +89,7 @@ func TestWhatALaterVersionAddsSurvives(t *testing.T) {
 			if record := string(tx.Get("findings", id)); !strings.Contains(record, `"later":[1,2]`) || strings.Contains(record, "gone") {
 				t.Errorf("the record is %s", record)
 			}
-			if each == db && tx.Get("kept", "seed") == nil {
+			if each == db && tx.Get("later", "seed") == nil {
 				t.Error("the bucket is gone")
 			}
 			return nil

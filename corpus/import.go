@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle"
 	"github.com/irsift/irsift/reduce"
 )
@@ -19,6 +20,8 @@ type ImportOptions struct {
 	oracle.Options
 	// Targets, if any, judge every file in place of what it names.
 	Targets []*oracle.Target
+	// Decode, if not nil, returns the case behind a file that is not IR, or else nil.
+	Decode func(path string) (*oracle.Case, error)
 	// Each is told what became of each file.
 	Each func(Imported)
 }
@@ -35,11 +38,14 @@ type Imported struct {
 // Import judges files, and the .ll and .bc files under folders, and reduces and
 // files what fails. A file that cannot be judged does not stop it.
 func (db *DB) Import(ctx context.Context, paths []string, options ImportOptions) (Report, error) {
-	files, err := expand(paths)
+	if options.Decode == nil {
+		options.Decode = func(string) (*oracle.Case, error) { return nil, nil }
+	}
+	files, err := expand(paths, options.Decode)
 	if err != nil {
 		return Report{}, err
 	}
-	im := importer{Recorder: db.NewRecorder(), replayer: newReplayer(options.Options)}
+	im := importer{Recorder: db.NewRecorder(), replayer: newReplayer(options.Options), decode: options.Decode}
 	for _, target := range options.Targets {
 		im.chosen = append(im.chosen, NewWitness(ctx, target))
 	}
@@ -61,7 +67,7 @@ func (db *DB) Import(ctx context.Context, paths []string, options ImportOptions)
 	return im.Report(), err
 }
 
-func expand(paths []string) (files []string, err error) {
+func expand(paths []string, decode func(string) (*oracle.Case, error)) (files []string, err error) {
 	for _, root := range paths {
 		info, err := os.Stat(root)
 		if root == "-" || err == nil && !info.IsDir() {
@@ -72,10 +78,13 @@ func expand(paths []string) (files []string, err error) {
 		}
 		// The separator makes the walk follow a root that is a link.
 		err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && slices.Contains([]string{".ll", ".bc"}, filepath.Ext(path)) {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			if c, err := decode(path); c != nil || err != nil || slices.Contains([]string{".ll", ".bc"}, filepath.Ext(path)) {
 				files = append(files, path)
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return nil, err
@@ -91,15 +100,18 @@ type importer struct {
 	*Recorder
 	replayer
 	chosen []Witness
+	decode func(string) (*oracle.Case, error)
 }
 
 // judge returns the first finding on a file, or else the best verdict.
 func (im importer) judge(ctx context.Context, path string) (w Witness, best oracle.Verdict, err error) {
-	file, err := oracle.ReadFile(ctx, path, im.options.Tools)
-	if err != nil {
-		return w, best, err
+	c, err := im.decode(path)
+	file := &oracle.File{Source: text.Source{Name: path}}
+	if c == nil && err == nil {
+		if file, err = oracle.ReadFile(ctx, path, im.options.Tools); err == nil {
+			c, err = file.Case()
+		}
 	}
-	c, err := file.Case()
 	if err != nil {
 		return w, best, err
 	}

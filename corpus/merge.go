@@ -23,6 +23,7 @@ func (db *DB) Merge(other *DB) (Report, error) {
 			m := merger{ours: ours, theirs: theirs, report: &report, homes: map[string]string{}}
 			m.mergeFindings()
 			m.mergeRuns()
+			m.mergeKept()
 			return nil
 		})
 	})

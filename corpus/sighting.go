@@ -36,6 +36,9 @@ func NewWitness(ctx context.Context, target *oracle.Target) Witness {
 	return Witness{target, target.Version(ctx)}
 }
 
+// Of returns the witness of a variant of its target.
+func (w Witness) Of(variant *oracle.Target) Witness { return Witness{variant, w.version} }
+
 // Sight describes a finding.
 func (w Witness) Sight(v oracle.Verdict) Sighting {
 	return Sighting{

@@ -20,84 +20,128 @@ type batch struct {
 	End   int    `json:"end"`
 	// Known has the keys of findings whose hits need no evidence.
 	Known []string `json:"known,omitempty"`
+	// Allowed has the share of programs that may use a feature, where that is not all.
+	Allowed map[string]float64 `json:"allowed,omitempty"`
+	// Seeds, if any, are mutated in place of generating.
+	Seeds []string `json:"seeds,omitempty"`
+	// Keeps asks for the programs that reach something new.
+	Keeps bool `json:"keeps,omitempty"`
 }
 
-// Counts say how many programs were judged, and how well.
-type Counts struct {
-	// Cases counts the programs that were meant to be compared, and CrashOnly the rest.
-	Cases     int `json:"cases"`
-	CrashOnly int `json:"crash_only"`
-	// Conclusive counts the cases that were findings, or had at least half of
-	// their inputs compared, and Instructions their size.
-	Conclusive   int `json:"conclusive"`
-	Instructions int `json:"instructions"`
-	// Inconclusive counts the other programs, by reason.
-	Inconclusive map[string]int `json:"inconclusive"`
+// program is a case with where it came from.
+type program struct {
+	*oracle.Case
+	features []string // of a generated one
+	seed     int      // of a mutant; otherwise -1
 }
 
-func (b *batch) run(ctx context.Context, t tester) (r result) {
-	target := t.target
-	var cases []*oracle.Case
+func (b *batch) number(n int) uint64 { return rand.NewPCG(b.Seed, uint64(n)).Uint64() }
+
+func (b *batch) programs(target *oracle.Target) (list []program) {
+	declared := declarations{}
 	for n := b.First; n < b.End; n++ {
-		prefix := ""
+		prefix, random := "", rand.New(rand.NewPCG(b.number(n), 1))
 		if target.Batches() {
 			prefix = "c" + strconv.Itoa(n-b.First) + "."
 		}
-		cases = append(cases, generate(GenerateOptions{Target: target, Seed: rand.NewPCG(b.Seed, uint64(n)).Uint64()}, prefix))
-	}
-	for i, v := range target.JudgeAll(ctx, cases) {
-		if v.IsFinding() {
-			r.Findings = append(r.Findings, b.describe(t, target.Blame(ctx, v)))
-		} else if ctx.Err() != nil {
-			continue // it may have been cut short
+		if len(b.Seeds) > 0 {
+			seed := random.IntN(len(b.Seeds))
+			c := mutant(target, b.Seeds[seed], b.Seeds[random.IntN(len(b.Seeds))], b.number(n), prefix)
+			if c != nil && (!target.Batches() || declared.admit(c.Module)) {
+				list = append(list, program{c, nil, seed})
+				continue
+			}
 		}
-		r.Counts.count(target, cases[i], v)
+		recipe := recipe{prefix: prefix, avoid: b.avoider(random), crashOnly: random.IntN(8) < crashOnlyEighths(target)}
+		c, features := generate(GenerateOptions{Target: target, Seed: b.number(n)}, recipe)
+		list = append(list, program{c, features, -1})
+	}
+	return list
+}
+
+// crashOnlyEighths is the share of a target's programs that use what cannot be compared.
+func crashOnlyEighths(target *oracle.Target) int {
+	switch args := target.Args(); {
+	case args == nil || target.Profile().Compute || (oracle.Command{Args: args}).Tool() == "lli":
+		return 0
+	case target.Compares():
+		return 1
+	}
+	return 3
+}
+
+// avoider decides for one program which features it does without.
+func (b *batch) avoider(random *rand.Rand) func(feature string) bool {
+	if len(b.Allowed) == 0 {
+		return nil
+	}
+	decided := map[string]bool{}
+	return func(feature string) bool {
+		share, steered := b.Allowed[feature]
+		if _, known := decided[feature]; steered && !known {
+			decided[feature] = random.Float64() >= share
+		}
+		return decided[feature]
+	}
+}
+
+func (b *batch) run(ctx context.Context, t tester) (r result) {
+	variant := ^b.number(b.First)
+	t = t.variant(ctx, variant)
+	programs := b.programs(t.target)
+	cases := make([]*oracle.Case, len(programs))
+	for i, p := range programs {
+		cases[i] = p.Case
+	}
+	balance := make([]int, len(b.Seeds)) // mutants that failed, less those that did not
+	for i, v := range t.target.JudgeAll(ctx, cases) {
+		p, failure := programs[i], ""
+		switch {
+		case v.IsFinding():
+			v = t.target.Blame(ctx, v)
+			r.Findings, failure = append(r.Findings, b.describe(t, v, variant)), v.Signature
+		case ctx.Err() != nil:
+			continue // it may have been cut short
+		case v.Kind == oracle.Inconclusive:
+			failure = v.Title
+		case t.target.Batches():
+			b.noteReach(t, &r, p.Case, v)
+		}
+		if r.Counts.count(t.target, p.Case, v); p.seed < 0 {
+			r.Outcomes = append(r.Outcomes, outcome{p.features, failure})
+		} else if failure != "" {
+			balance[p.seed]++
+		} else {
+			balance[p.seed]--
+		}
+	}
+	for seed, n := range balance {
+		if n > 1 {
+			r.Refused = append(r.Refused, seed)
+		}
 	}
 	return r
 }
 
-func (b *batch) describe(t tester, v oracle.Verdict) found {
-	f := found{t.witness.Sight(v), v}
+func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
+	f := found{Sighting: t.witness.Sight(v), Variant: variant, verdict: v}
 	if slices.Contains(b.Known, f.key()) {
 		f.Evidence = corpus.Evidence{}
 	}
 	return f
 }
 
-func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verdict) {
-	if target.Compares() {
-		c.Cases++
-	} else {
-		c.CrashOnly++
+// noteReach reports what a case is the tester's first to reach, and the case too if it is small.
+func (b *batch) noteReach(t tester, r *result, c *oracle.Case, v oracle.Verdict) {
+	const mostPerBatch = 8
+	novel := slices.DeleteFunc(v.Reach(), func(n uint32) bool {
+		_, old := t.reached.LoadOrStore(n, true)
+		return old
+	})
+	if r.Reached = append(r.Reached, novel...); !b.Keeps || len(novel) == 0 || len(r.Kept) >= mostPerBatch {
+		return
 	}
-	switch {
-	case v.Kind == oracle.Inconclusive || !v.IsFinding() && 2*v.Compared < v.Inputs:
-		c.skip(v.Title, 1)
-	case target.Compares():
-		c.Conclusive++
-		c.Instructions += judged.Module.NumInstrs()
-	}
-}
-
-// mostReasons bounds the memory of a campaign whose tool says something new each time.
-const mostReasons = 100
-
-func (c *Counts) skip(reason string, programs int) {
-	if c.Inconclusive == nil {
-		c.Inconclusive = map[string]int{}
-	}
-	if c.Inconclusive[reason] == 0 && len(c.Inconclusive) >= mostReasons {
-		reason = "other reasons"
-	}
-	c.Inconclusive[reason] += programs
-}
-
-func (c *Counts) add(other Counts) {
-	c.Cases += other.Cases
-	c.CrashOnly += other.CrashOnly
-	c.Conclusive += other.Conclusive
-	c.Instructions += other.Instructions
-	for reason, programs := range other.Inconclusive {
-		c.skip(reason, programs)
+	if seed := seedOf(c); seed != "" && len(seed) <= corpus.LargestKept {
+		r.Kept = append(r.Kept, corpus.Kept{Case: seed, Reach: novel})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,10 @@ type Options struct {
 	Cases int
 	Seed  uint64
 	Jobs  int // zero for every core
+	// Corpus, if not nil, gives half of the programs, by mutation.
+	Corpus *Corpus
+	// NoFeedback says not to keep and mutate the programs that reach something new.
+	NoFeedback bool
 	// NATS, if not nil, leads to the workers that do all the work; see [Work].
 	NATS *nats.Conn
 	// Progress is called a few times a second, Found for each finding once it is
@@ -40,6 +45,8 @@ type Options struct {
 type Summary struct {
 	Seed uint64 `json:"seed"`
 	Counts
+	// Reach counts the forms that outside tools' output has shown, over all targets.
+	Reach int `json:"reach"`
 
 	Seconds        float64 `json:"seconds"`
 	OwnCPUSeconds  float64 `json:"own_cpu_seconds"`
@@ -54,6 +61,7 @@ type campaign struct {
 	startCPU  time.Duration
 	batchSize int
 	findings  *ledger
+	guides    []*guide // of each target
 
 	mu      sync.Mutex
 	summary Summary
@@ -74,6 +82,13 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 		c.batchSize = max(1, min(batchSize, c.Cases/(c.Jobs*len(c.Targets))))
 	}
 	c.findings = newLedger(c.DB, c.found)
+	for _, target := range c.Targets {
+		g, err := newGuide(target, options)
+		if err != nil {
+			return Summary{}, err
+		}
+		c.guides = append(c.guides, g)
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	done, work := make(chan error), c.runHere
@@ -110,7 +125,16 @@ func (c *campaign) save() error {
 	for _, t := range c.Targets {
 		run.Targets = append(run.Targets, t.String())
 	}
-	return c.findings.Save(&run)
+	unsaved := map[string][]corpus.Kept{}
+	for _, g := range c.guides {
+		if list := g.takeUnsaved(); list != nil {
+			unsaved[g.key()] = list
+		}
+	}
+	if err := c.findings.Save(&run); err != nil || len(unsaved) == 0 {
+		return err
+	}
+	return c.DB.Keep(unsaved)
 }
 
 func (c *campaign) report() {
@@ -155,6 +179,10 @@ func (c *campaign) snapshot() Summary {
 	for _, t := range c.Targets {
 		s.ToolCPUSeconds += t.ToolTime().Seconds()
 	}
+	for _, g := range c.guides {
+		_, reached := g.state()
+		s.Reach += reached
+	}
 	s.Report = c.findings.Report()
 	return s
 }
@@ -167,23 +195,28 @@ func (c *campaign) hasBatch(number int) bool {
 	return (c.Cases == 0 || number*c.batchSize < c.Cases) && !c.overBy(0)
 }
 
-// batch makes the batch of a number. The targets take the numbers in turn.
-func (c *campaign) batch(number int) *batch {
+// batch makes the batch of a number.
+func (c *campaign) batch(g *guide, number int) *batch {
 	b := &batch{Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize, Known: c.findings.knownKeys()}
 	if c.Cases > 0 {
 		b.End = min(b.End, c.Cases)
 	}
+	g.plan(b)
 	return b
 }
 
 // accept takes in the result of a task, once, wherever it was done. It stores all
 // findings before it starts the first reduction, which takes long.
-func (c *campaign) accept(ctx context.Context, done task, r result, start func(task) error) error {
+func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, start func(task) error) error {
 	if c.count(r); done.Reduce != nil {
 		return c.findings.addReduced(done.Reduce.Sighting, r.Reduced)
 	}
+	g.learn(done.Batch, r)
 	var chosen []found
 	for _, f := range r.Findings {
+		if !c.findings.has(f.Signature) {
+			g.charge(0, 1)
+		}
 		if wanted, err := c.findings.add(f); err != nil {
 			return err
 		} else if wanted {
@@ -211,9 +244,14 @@ func (c *campaign) runHere(ctx context.Context) error {
 	for range c.Jobs {
 		jobs.Go(func() error {
 			for number := next(); ctx.Err() == nil && c.hasBatch(number); number = next() {
-				if err := c.doHere(ctx, testers[number%len(testers)], task{Batch: c.batch(number)}); err != nil {
+				// A target is charged in advance, so that the next job takes another.
+				const advance = 100 * time.Millisecond
+				i, start := c.choose(number), time.Now()
+				c.guides[i].charge(advance, 0)
+				if err := c.doHere(ctx, testers[i], c.guides[i], task{Batch: c.batch(c.guides[i], number)}); err != nil {
 					return err
 				}
+				c.guides[i].charge(time.Since(start)-advance, 0)
 			}
 			return nil
 		})
@@ -221,6 +259,21 @@ func (c *campaign) runHere(ctx context.Context) error {
 	return jobs.Wait()
 }
 
-func (c *campaign) doHere(ctx context.Context, t tester, work task) error {
-	return c.accept(ctx, work, t.do(ctx, work), func(next task) error { return c.doHere(ctx, t, next) })
+// choose returns the target of a batch. A number of cases is shared out evenly, and
+// time by what each target has found.
+func (c *campaign) choose(number int) (chosen int) {
+	if c.Cases > 0 {
+		return number % len(c.guides)
+	}
+	least := time.Duration(math.MaxInt64)
+	for i, g := range c.guides {
+		if clock, _ := g.state(); clock < least {
+			chosen, least = i, clock
+		}
+	}
+	return chosen
+}
+
+func (c *campaign) doHere(ctx context.Context, t tester, g *guide, work task) error {
+	return c.accept(ctx, g, work, t.do(ctx, work), func(next task) error { return c.doHere(ctx, t, g, next) })
 }

@@ -136,14 +136,19 @@ func TestGeneratorCoversTheOperations(t *testing.T) {
 	}
 }
 
-// FuzzChoices holds for any bytes: the program is valid, and the healthy compiler keeps its meaning.
-func FuzzChoices(f *testing.F) {
-	f.Add([]byte{})
-	f.Add([]byte(strings.Repeat("\xff", 500)))
-	f.Add([]byte(strings.Repeat("choices of every kind: 0123456789", 40)))
-	target := embedded(f)
-	f.Fuzz(func(t *testing.T, choices []byte) {
-		c := Generate(GenerateOptions{Target: target, Choices: append([]byte{}, choices...)})
+// FuzzEmbedded holds for any bytes: the program is valid, and the healthy compiler keeps its meaning.
+func FuzzEmbedded(f *testing.F) {
+	for target := range byte(3) {
+		f.Add([]byte{target})
+		f.Add(append([]byte{target}, strings.Repeat("\xff", 500)...))
+		f.Add(append([]byte{target}, strings.Repeat("choices of every kind: 0123456789", 40)...))
+	}
+	targets, err := guidedTargets()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		target, c := caseFrom(targets, data)
 		if err := verify.Module(c.Module); err != nil {
 			t.Fatalf("%v\n%s", err, c.Text())
 		}

@@ -25,9 +25,20 @@ type GenerateOptions struct {
 
 // Generate returns a case. The same options give the same case, within one
 // release of irsift.
-func Generate(options GenerateOptions) *oracle.Case { return generate(options, "") }
+func Generate(options GenerateOptions) *oracle.Case {
+	c, _ := generate(options, recipe{})
+	return c
+}
 
-func generate(options GenerateOptions, prefix string) *oracle.Case {
+// recipe holds the options that only a campaign has.
+type recipe struct {
+	prefix    string
+	avoid     func(feature string) bool
+	crashOnly bool
+}
+
+// generate also returns the features of its case, which has no inputs if it cannot be compared.
+func generate(options GenerateOptions, recipe recipe) (*oracle.Case, []string) {
 	choices, profile := gen.FromSeed(options.Seed), options.Target.Profile()
 	if options.Choices != nil {
 		choices = gen.FromBytes(options.Choices)
@@ -35,10 +46,13 @@ func generate(options GenerateOptions, prefix string) *oracle.Case {
 	p := gen.Generate(choices, gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
-		Prefix: prefix, Size: min(options.Size, MaxSize),
+		Prefix: recipe.prefix, Avoid: recipe.avoid, CrashOnly: recipe.crashOnly, Size: min(options.Size, MaxSize),
 	})
 	c := &oracle.Case{
 		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),
+	}
+	if p.CrashOnly {
+		return c, p.Features
 	}
 	if p.Items > 0 {
 		c.ChooseDispatch(p.Items, choices.Bits())
@@ -53,5 +67,5 @@ func generate(options GenerateOptions, prefix string) *oracle.Case {
 	for v, broken := range c.BrokenFlags(func(v *ir.Value) bool { return p.Guarded[v] }) {
 		v.SetFlags(v.Flags() &^ broken)
 	}
-	return c
+	return c, p.Features
 }

@@ -50,6 +50,13 @@ func (l *ledger) knownKeys() []string {
 	return slices.Clip(l.known)
 }
 
+// has reports whether the campaign has met a signature.
+func (l *ledger) has(signature string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.hits[signature] > 0
+}
+
 // add records a hit, and says whether to reduce its case.
 func (l *ledger) add(s found) (wanted bool, err error) {
 	l.mu.Lock()

@@ -27,9 +27,9 @@ func resultSubject(campaign string) string     { return "results." + campaign }
 
 // lane is the work on one target.
 type lane struct {
-	target *oracle.Target
-	tasks  *queue.Reader[task] // only asked for its load
-	next   int                 // the number of its next batch
+	*guide
+	tasks *queue.Reader[task] // only asked for its load
+	next  int                 // the number of its next batch
 	// out counts its tasks that have no result yet, and room how many may be out.
 	out, room int
 	silent    int  // polls in a row at which the queue had none of them
@@ -84,7 +84,7 @@ func (d *dispatcher) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		d.lanes = append(d.lanes, &lane{target: target, tasks: tasks, next: i})
+		d.lanes = append(d.lanes, &lane{guide: d.guides[i], tasks: tasks, next: i})
 	}
 	results, err := queue.NewReader[result](ctx, d.queue, d.name, resultSubject(d.name))
 	if err != nil {
@@ -195,7 +195,7 @@ func (d *dispatcher) replaceLost(ctx context.Context, l *lane, load queue.Load) 
 func (d *dispatcher) fill(ctx context.Context) (more bool, err error) {
 	for _, l := range d.lanes {
 		for ; d.hasBatch(l.next) && l.out < l.room; l.next += len(d.lanes) {
-			if err := d.send(ctx, l, task{Batch: d.batch(l.next)}); err != nil {
+			if err := d.send(ctx, l, task{Batch: d.batch(l.guide, l.next)}); err != nil {
 				return false, err
 			}
 		}
@@ -229,5 +229,5 @@ func (d *dispatcher) receive(ctx context.Context, r result) error {
 	}
 	delete(d.pending, r.Task)
 	s.lane.out, s.lane.silent = s.lane.out-1, 0
-	return d.accept(ctx, s.task, r, func(t task) error { return d.send(ctx, s.lane, t) })
+	return d.accept(ctx, s.lane.guide, s.task, r, func(t task) error { return d.send(ctx, s.lane, t) })
 }

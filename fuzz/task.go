@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/irsift/irsift/compiler/ir/text"
@@ -26,9 +27,15 @@ type task struct {
 
 // result is what came of a task.
 type result struct {
-	Task     int     `json:"task"`
-	Counts   Counts  `json:"counts"`
-	Findings []found `json:"findings,omitempty"`
+	Task     int       `json:"task"`
+	Counts   Counts    `json:"counts"`
+	Findings []found   `json:"findings,omitempty"`
+	Outcomes []outcome `json:"outcomes,omitempty"`
+	// Refused numbers the seeds whose mutants mostly failed or were declined.
+	Refused []int `json:"refused,omitempty"`
+	// Reached has what the tester had not seen before, and Kept some programs that got there.
+	Reached []uint32      `json:"reached,omitempty"`
+	Kept    []corpus.Kept `json:"kept,omitempty"`
 	// Reduced is nil if a reduction gave nothing.
 	Reduced *corpus.Sighting `json:"reduced,omitempty"`
 	// A worker reports the CPU time that it has used since its last result.
@@ -39,6 +46,7 @@ type result struct {
 // found is a failing program. Its verdict does not leave the process.
 type found struct {
 	corpus.Sighting
+	Variant uint64 `json:"variant,omitempty"` // of the target
 	verdict oracle.Verdict
 }
 
@@ -54,10 +62,17 @@ func digest(text string) string {
 type tester struct {
 	target  *oracle.Target
 	witness corpus.Witness
+	reached *sync.Map // of uint32
 }
 
 func newTester(ctx context.Context, target *oracle.Target) tester {
-	return tester{target, corpus.NewWitness(ctx, target)}
+	return tester{target, corpus.NewWitness(ctx, target), new(sync.Map)}
+}
+
+func (t tester) variant(ctx context.Context, seed uint64) tester {
+	t.target = t.target.Variant(ctx, seed)
+	t.witness = t.witness.Of(t.target)
+	return t
 }
 
 // do survives a bug of irsift's own, which costs the task and is no finding.
@@ -70,7 +85,7 @@ func (t tester) do(ctx context.Context, work task) (r result) {
 	if work.Batch != nil {
 		return work.Batch.run(ctx, t)
 	}
-	return result{Reduced: t.reduce(ctx, *work.Reduce)}
+	return result{Reduced: t.variant(ctx, work.Reduce.Variant).reduce(ctx, *work.Reduce)}
 }
 
 func (t tester) reduce(ctx context.Context, f found) *corpus.Sighting {

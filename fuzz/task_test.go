@@ -27,6 +27,7 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 	}
 	c := &campaign{batchSize: 4 * batchSize, findings: newLedger(db, func(corpus.Finding, bool) {})}
 	worker, reductions := newTester(t.Context(), embedded(t, "combine-loop")), 0
+	g := &guide{target: worker.target, steering: newSteering()}
 	var last result
 	var do func(task) error
 	do = func(work task) error {
@@ -36,10 +37,11 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 		} else {
 			reductions++
 		}
-		return c.accept(t.Context(), work, r, do)
+		return c.accept(t.Context(), g, work, r, do)
 	}
 	for number := range 3 {
-		if err := do(task{Batch: c.batch(number)}); err != nil {
+		g.steering = newSteering()
+		if err := do(task{Batch: c.batch(g, number)}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -198,8 +198,8 @@ func (w *worker) meter(t *meteredTester, r *result) {
 // shorten gives up what is worth least: a finding that repeats a signature, and
 // then any. Its program becomes inconclusive, so the summary shows the loss.
 func (r *result) shorten() bool {
-	if r.Reduced != nil {
-		r.Reduced = nil
+	if r.Reduced != nil || r.Kept != nil {
+		r.Reduced, r.Kept = nil, nil
 		return true
 	}
 	if len(r.Findings) == 0 {

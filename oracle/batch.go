@@ -12,16 +12,23 @@ func (t *Target) Batches() bool { return t.embedded == nil && !t.profile.Compute
 
 // JudgeAll gives the verdict on each case, from as few runs of the tool as it
 // can. The cases have one profile, an entry each, and no numbered metadata; they
-// share no names but those of intrinsics.
+// share no names but those of declarations and types that are the same.
+//
+// A case with no inputs is only compiled.
 //
 // A finding is shown by its case alone. If it needs others, the first case of the
 // smallest failing group gets it, with the group as its module.
 func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdict) {
+	cases = slices.Clone(cases)
+	for i, c := range cases {
+		cases[i] = c.With(c.Module)
+		cases[i].crashOnly = !c.HasInputs()
+	}
 	for len(cases) > 0 {
 		// A failure costs the run of its batch, so most batches should have none.
 		size := min(len(cases), max(1, int((t.record.judged.Load()+2*int64(len(cases)))/(3*t.record.failed.Load()+1))))
 		for _, v := range t.judgeBatch(ctx, cases[:size]) {
-			if t.record.judged.Add(1); v.Kind == Crash || v.Kind == Invalid || v.Kind == Hang {
+			if t.record.judged.Add(1); v.Kind == Crash || v.Kind == Invalid || v.Kind == Hang || v.declined {
 				t.record.failed.Add(1)
 			}
 			verdicts = append(verdicts, v)
@@ -39,7 +46,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 		}
 		return verdicts
 	}
-	judge, failure := t.build(ctx, merge(cases))
+	judge, failure := t.listening().build(ctx, merge(cases), cases)
 	if failure.Kind != Pass && ctx.Err() == nil {
 		return t.narrow(ctx, cases, failure)
 	}
@@ -53,6 +60,18 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 		}
 	}
 	return verdicts
+}
+
+// listening now and then returns an opt that says which passes it runs. To write
+// that takes it about as long as to run them.
+func (t *Target) listening() *Target {
+	const oneIn, newPassManager = 16, 13
+	if t.tool != "opt" || t.profile.Dialect < newPassManager || t.record.batches.Add(1)%oneIn != 0 {
+		return t
+	}
+	variant := *t
+	variant.command.Args = append(slices.Clip(t.command.Args), "-debug-pass-manager")
+	return &variant
 }
 
 // narrow finds the cases that made the tool fail, starting with the one it names.
@@ -98,7 +117,11 @@ func merge(cases []*Case) *ir.Module {
 	m, header := new(ir.Module), cases[0].Module.Header()
 	header.Types = nil
 	for _, c := range cases {
-		header.Types = append(header.Types, c.Module.Header().Types...)
+		for _, t := range c.Module.Header().Types {
+			if !slices.Contains(header.Types, t) {
+				header.Types = append(header.Types, t)
+			}
+		}
 		for _, g := range c.Module.Globals() {
 			m.PutGlobal(g)
 		}

@@ -47,7 +47,7 @@ func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix f
 	if t.embedded != nil {
 		return t.embeddedStages()
 	}
-	if t.args == nil {
+	if t.args == nil || t.tool == "lli" {
 		return nil, nil
 	}
 	prefix = func(n int) *Target { return t.WithArgs(append(t.Args(), fmt.Sprint("-opt-bisect-limit=", n))) }

@@ -29,8 +29,10 @@ type Case struct {
 	Entry string
 
 	inputs []interp.Input
-	steps  int64    // if known, enough for the source to finish
-	other  []string // header lines that this release does not know
+	steps  int64 // if known, enough for the source to finish
+	// crashOnly says not to run the output. A file does not keep it.
+	crashOnly bool
+	other     []string // header lines that this release does not know
 }
 
 // With returns the case with another module, which takes the same inputs.

@@ -3,18 +3,21 @@ package oracle
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/compiler/ir/verify"
+	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/gcn"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
-// output is what a target made of a module: IR, assembly that can be run, or neither.
+// output is what a target made of a module: IR, assembly, or neither.
 type output struct {
 	module   *ir.Module
 	assembly string
+	log      string                       // opt's account of its passes, if it was asked for one
 	suspect  func(function string) string // of an embedded backend
 }
 
@@ -23,11 +26,14 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 	if t.embedded != nil {
 		return t.compileEmbedded(m)
 	}
-	exit, err := t.command.run(ctx, text.Append(nil, m), t.Compares())
+	if t.tool == "lli" { // which compiles only what it runs
+		return output{}, Verdict{Kind: Pass}
+	}
+	exit, err := t.command.run(ctx, text.Append(nil, m), true)
 	if t.record.toolTime.Add(int64(exit.CPU)); err != nil {
 		return output{}, inconclusive(err.Error())
 	}
-	v := judgeExit(t.tool, exit)
+	v := t.judgeExit(exit)
 	switch {
 	case v.Kind != Pass:
 		return output{}, v
@@ -37,7 +43,20 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 		return output{assembly: string(exit.Stdout)}, v
 	}
 	compiled, v := t.readOutput(exit.Stdout)
-	return output{module: compiled}, v
+	return output{module: compiled, log: string(exit.Stderr)}, v
+}
+
+// refusal matches a fatal error with which LLVM says that it is not meant to do something.
+var refusal = regexp.MustCompile(`(?i)LLVM ERROR: .*(unsupported|unimplemented|not (yet |currently )?(supported|implemented)|` +
+	`(does not|doesn't|don't|do not) support|only support|could not be resolved|no libcall available)`)
+
+func (t *Target) judgeExit(exit child.Exit) Verdict {
+	v := judgeExit(t.tool, exit)
+	if v.Kind == Crash && refusal.MatchString(v.Title) {
+		v.Kind = Inconclusive
+	}
+	v.declined = v.Kind == Inconclusive
+	return v
 }
 
 // readOutput blames only a filter for invalid IR. opt runs LLVM's own verifier,
@@ -79,36 +98,55 @@ func (t *Target) CompileToText(ctx context.Context, m *ir.Module) ([]byte, Verdi
 
 func (t *Target) validated(ctx context.Context, m *ir.Module) (output, Verdict) {
 	o, v := t.compile(ctx, m)
-	if o.assembly != "" {
+	if o.assembly != "" && t.gpu != nil {
 		v = o.nameSuspect(t.gpu.validate(m, gcn.Parse(o.assembly, t.gpu.arch)))
 	}
 	return o, v
 }
 
-// build compiles a module, and returns what judges a case of it by the output. If
-// that is nil, the verdict stands for all its cases.
-func (t *Target) build(ctx context.Context, m *ir.Module) (func(*Case) Verdict, Verdict) {
-	switch o, v := t.compile(ctx, m); {
-	case v.Kind != Pass:
+// build compiles the module of some cases, and returns what judges each by the
+// output. If that is nil, the verdict stands for them all.
+func (t *Target) build(ctx context.Context, m *ir.Module, cases []*Case) (func(*Case) Verdict, Verdict) {
+	if t.tool == "lli" {
+		return t.buildOnHost(ctx, m, cases)
+	}
+	o, v := t.compile(ctx, m)
+	if v.Kind != Pass {
 		return nil, v
+	}
+	judge, reach := t.judgeOf(ctx, o), o.reachOf()
+	return func(c *Case) Verdict {
+		v := Verdict{Kind: Pass}
+		if judge != nil && !c.crashOnly {
+			v = judge(c)
+		}
+		if v.Kind == Pass {
+			v.reach = func() []uint32 { return reach(c) }
+		}
+		return v
+	}, v
+}
+
+// judgeOf returns nil if an output cannot be run.
+func (t *Target) judgeOf(ctx context.Context, o output) func(*Case) Verdict {
+	switch {
 	case o.module != nil:
 		compiled := interp.Load(o.module, interp.One)
 		if t.profile.Compute {
-			return func(c *Case) Verdict { return compareThreads(ctx, t.tool, c, compiled) }, v
+			return func(c *Case) Verdict { return compareThreads(ctx, t.tool, c, compiled) }
 		}
-		return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }, v
-	case o.assembly != "":
+		return func(c *Case) Verdict { return compare(ctx, t.tool, c, compiled) }
+	case o.assembly != "" && t.gpu != nil:
 		assembly := gcn.Parse(o.assembly, t.gpu.arch)
-		return func(c *Case) Verdict { return o.nameSuspect(t.gpu.judge(c, assembly)) }, v
-	default:
-		return nil, v
+		return func(c *Case) Verdict { return o.nameSuspect(t.gpu.judge(c, assembly)) }
 	}
+	return nil
 }
 
 // Judge gives the verdict on a case whose module is valid.
 func (t *Target) Judge(ctx context.Context, c *Case) Verdict {
 	c = t.adopt(c)
-	judge, v := t.build(ctx, c.Module)
+	judge, v := t.build(ctx, c.Module, []*Case{c})
 	if judge != nil {
 		v = judge(c)
 	}

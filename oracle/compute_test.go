@@ -50,7 +50,11 @@ func TestLLVM14ReadsAndRunsTheDXIL(t *testing.T) {
 		}
 		input := c.Inputs()[0]
 		want := interp.Load(m, interp.Every).Run(m.Func(c.Entry), input, interp.Options{Steps: 1 << 24})
-		got, err := llvm14(t, hosted(m, c.Entry, input), "lli-14", "-O0")
+		// To return a struct's third float in an x87 register would quieten a NaN.
+		got, err := llvm14(t, hosted(m, c.Entry, input), "opt-14", "-passes=always-inline", "-S")
+		if err == nil {
+			got, err = llvm14(t, string(got), "lli-14", "-O0")
+		}
 		if err != nil || !want.Finished() {
 			t.Fatalf("seed %d: %v, and interpreted: %s", seed, err, want.Result())
 		}

@@ -17,8 +17,9 @@ var gpuLayout, _ = ir.ParseLayout("e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64
 
 // gpu judges assembly by validating and running it.
 type gpu struct {
-	arch gcn.Arch
-	tool string
+	arch    gcn.Arch
+	tool    string
+	dialect ir.Dialect // of an llc
 	// llc writes kernels that can be run for amdhsa, and shaders for a triple with no OS.
 	kernels, shaders bool
 }
@@ -40,14 +41,14 @@ func stopsEarly(args []string) bool {
 }
 
 // gpuOf returns nil unless llc's options name a GPU and an ABI that the emulator knows.
-func gpuOf(args []string) *gpu {
+func gpuOf(args []string, dialect ir.Dialect) *gpu {
 	options := llcOptions(args)
 	triple := append(strings.Split(options["mtriple"], "-"), "", "")
 	arch, known := gcn.Lookup(options["mcpu"], options["mattr"])
 	if !known || stopsEarly(args) || triple[0] != "amdgcn" || !slices.Contains([]string{"", "unknown", "amdhsa"}, triple[2]) {
 		return nil
 	}
-	return &gpu{arch: arch, tool: "llc", kernels: triple[2] == "amdhsa", shaders: triple[2] != "amdhsa"}
+	return &gpu{arch: arch, tool: "llc", dialect: dialect, kernels: triple[2] == "amdhsa", shaders: triple[2] != "amdhsa"}
 }
 
 var shaderConventions = []string{"amdgpu_ps", "amdgpu_vs", "amdgpu_cs", "amdgpu_hs", "amdgpu_gs"}
@@ -105,9 +106,26 @@ func (g *gpu) dispatches(c *Case, p *interp.Program) (list []trial) {
 	return list
 }
 
+// exactFrom has the releases from which llc's lowering of these is exact.
+var exactFrom = map[string]ir.Dialect{"sqrt": 18, "frem": 22}
+
+func (g *gpu) inexactIn(m *ir.Module) string {
+	for _, f := range m.Funcs() {
+		for v := range f.Instrs() {
+			if name := cmp.Or(v.Intrinsic(), v.Op().String()); g.dialect != 0 && g.dialect < exactFrom[name] {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
 func (g *gpu) judge(c *Case, assembly *gcn.Module) Verdict {
 	if v := g.validate(c.Module, assembly); v.IsFinding() || !slices.ContainsFunc(c.Module.Funcs(), g.starts) {
 		return v
+	}
+	if name := g.inexactIn(c.Module); name != "" {
+		return (&comparer{verdict: Verdict{Title: "unsupported: this release's " + name + " is not exact"}}).concludeCompiled(c)
 	}
 	source, header := c.Module.Fork(), c.Module.Header()
 	header.Layout = gpuLayout

@@ -16,7 +16,7 @@ func judgeAssembly(t *testing.T, options, src, assembly string) Verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := gpuOf(strings.Fields(options))
+	g := gpuOf(strings.Fields(options), 0)
 	return g.judge(c, gcn.Parse(assembly, g.arch))
 }
 

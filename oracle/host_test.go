@@ -107,7 +107,7 @@ func hostBody(m *ir.Module, f *ir.Func, buffers int, declared map[string]bool) s
 		params = append(params, t.String())
 	}
 	var body strings.Builder
-	fmt.Fprintf(&body, "define %s @%s(%s) {\nstart:\n", f.Result(), f.Name(), strings.Join(params, ", "))
+	fmt.Fprintf(&body, "define %s @%s(%s) alwaysinline {\nstart:\n", f.Result(), f.Name(), strings.Join(params, ", "))
 	class := strings.Split(f.Name(), ".")[2]
 	if resource := hostResource(m, f, class, buffers); resource != "" {
 		return body.String() + resource + "\n}\n"

@@ -77,18 +77,17 @@ func (t *Target) probe(ctx context.Context) (err error) {
 	}
 	t.setArgs(t.args)
 	if t.tool == "opt" {
-		t.profile.Scalable = true
+		t.profile.Scalable = scalableOption.MatchString(t.spec) // cost models refuse them elsewhere
 		return t.probeOpt(ctx)
 	}
 	t.profile.Arch, t.profile.Scalable = archOf(strings.Join(t.args[1:], " "), string(about))
+	if t.tool == "lli" {
+		return t.probeHost(ctx)
+	}
 	if slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "amdgcn") }) {
 		t.profile.Layout = gpuLayout
 	}
-	sample := trivial
-	if t.profile.Compute {
-		sample = trivialShader
-	}
-	_, err = t.command.Output(ctx, []byte(sample))
+	_, err = t.command.Output(ctx, []byte(t.sample()))
 	return err
 }
 
@@ -109,6 +108,17 @@ func archOf(options, about string) (arch string, scalable bool) {
 		}
 	}
 	return "unknown", false
+}
+
+// sample returns the least that the target takes.
+func (t *Target) sample() string {
+	switch {
+	case t.profile.Compute:
+		return trivialShader
+	case t.tool == "lli":
+		return "define i32 @main() {\n  ret i32 0\n}\n"
+	}
+	return trivial
 }
 
 // probeOpt asks which triple and layout the options lead to.

@@ -30,8 +30,11 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 	}
 	c := v.Case
 	output, _ := t.Compile(ctx, c.Module)
+	if t.tool == "lli" { // what it gets wrong is found by trying
+		output = c.Module
+	}
 	if output == nil || c.inputs[0].Items > 0 {
-		return SelfCheck{}, errors.New("only a compiler from IR to IR has a program that checks itself; a kernel or shader needs a GPU")
+		return SelfCheck{}, errors.New("only lli or a compiler from IR to IR has a program that checks itself; a kernel or shader needs a GPU")
 	}
 	typed := t.profile.Dialect.TypedPointers()
 	source, err := harness.New(c.Module, c.Entry, c.inputs[0], typed)
@@ -48,7 +51,7 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 	tries := 0
 	for i, want := range wanted {
 		// An undef is observed as some value, which may be the right one.
-		if want == nil || !want.IsUint() || v.Title != interp.NewUndef && i < len(got) && got[i] != nil && ir.Same(want, got[i]) {
+		if want == nil || !want.IsUint() || t.tool != "lli" && v.Title != interp.NewUndef && i < len(got) && got[i] != nil && ir.Same(want, got[i]) {
 			continue
 		}
 		if tries++; tries > mostTries || ctx.Err() != nil {

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,27 +18,22 @@ const filterPrefix = "filter:"
 // Target is a compiler under test. It serves any number of goroutines.
 type Target struct {
 	spec     string
-	tool     string // embeddedTool, "opt", "llc" or "filter"
+	tool     string // embeddedTool, "opt", "llc", "lli" or "filter"
 	options  Options
 	embedded *compiler.Compiler
 	base     string // of an embedded target: its name without the passes
 	command  Command
-	args     []string // of an opt or llc, as the user gave them
+	args     []string // of an opt, llc or lli, as the user gave them
+	mixed    bool     // it has variants
 	profile  Profile
 	gpu      *gpu // for a target whose assembly can be run
 	record   *record
 }
 
 // record is shared by a target and its variants.
-type record struct{ toolTime, judged, failed atomic.Int64 }
-
-// DefaultTargets returns what is tested when no target is named: the embedded
-// compiler, or a mix of pipelines if tools were chosen.
-func DefaultTargets(tools Tools) []string {
-	if tools == "" {
-		return []string{embeddedOpt, embeddedTool + ":amdgpu", embeddedTool + ":dxil"}
-	}
-	return []string{"opt -O2", "opt -O3", "opt -O1", "opt -passes=instcombine", "opt -passes=sroa,gvn,dse,simplifycfg", "llc -O2"}
+type record struct {
+	toolTime, judged, failed, batches atomic.Int64
+	options                           trials
 }
 
 // NewTarget sets up a target, and tries it on a trivial module. A missing tool,
@@ -55,6 +51,9 @@ func NewTarget(ctx context.Context, spec string, options Options) (*Target, erro
 }
 
 func (t *Target) configure(spec string) (err error) {
+	if spec, t.mixed = strings.CutPrefix(spec, mixPrefix); t.mixed && (strings.HasPrefix(spec, embeddedTool) || strings.HasPrefix(spec, filterPrefix)) {
+		return errors.New("only an opt, llc or lli command can be a mix")
+	}
 	t.spec = spec
 	if strings.HasPrefix(spec, embeddedTool) {
 		return t.configureEmbedded()
@@ -64,8 +63,8 @@ func (t *Target) configure(spec string) (err error) {
 		if args, err = SplitCommand(spec); err != nil {
 			return err
 		}
-		if len(args) == 0 || baseTool(args[0]) != "opt" && baseTool(args[0]) != "llc" {
-			return fmt.Errorf("there is no target %q; give one that starts with %q, an opt or llc command, or filter:COMMAND", spec, embeddedTool+":")
+		if len(args) == 0 || !slices.Contains(stockTools, baseTool(args[0])) {
+			return fmt.Errorf("there is no target %q; give one that starts with %q, an opt, llc or lli command, or filter:COMMAND", spec, embeddedTool+":")
 		}
 		t.tool = baseTool(args[0])
 	} else if t.options.Untrusted {
@@ -93,8 +92,11 @@ func (t *Target) setArgs(args []string) {
 		}
 	}
 	t.spec, t.command.Args = JoinCommand(t.args), slices.Clone(t.args)
+	if t.tool == "lli" {
+		return
+	}
 	if t.tool == "llc" {
-		t.gpu = gpuOf(t.args)
+		t.gpu = gpuOf(t.args, t.profile.Dialect)
 		if triple := llcOptions(t.args)["mtriple"]; isComputeTriple(triple) && !stopsEarly(t.args) {
 			t.profile.Compute, t.profile.HLSL, t.profile.Triple = true, true, triple
 		}
@@ -113,12 +115,13 @@ func (t *Target) setArgs(args []string) {
 	}
 }
 
-// Args returns the words of an opt or llc target, and otherwise nil.
+// Args returns the words of an opt, llc or lli target, and otherwise nil.
 func (t *Target) Args() []string { return slices.Clone(t.args) }
 
-// WithArgs returns an opt or llc target with other options, untried.
+// WithArgs returns such a target with other options, untried.
 func (t *Target) WithArgs(args []string) *Target {
 	variant := *t
+	variant.mixed = false
 	variant.setArgs(args)
 	return &variant
 }
@@ -131,7 +134,12 @@ func (t *Target) WithTimeout(timeout time.Duration) *Target {
 }
 
 // String returns the target as --target takes it.
-func (t *Target) String() string { return t.spec }
+func (t *Target) String() string {
+	if t.mixed {
+		return mixPrefix + t.spec
+	}
+	return t.spec
+}
 
 // Faults returns the faults that are on in the target.
 func (t *Target) Faults() []string {

@@ -87,10 +87,12 @@ func checkUntrusted(args []string) error {
 	return nil
 }
 
+var stockTools = []string{"opt", "llc", "lli"}
+
 // baseTool returns "opt", "llc" or "lli" for any program whose name starts so.
 func baseTool(program string) string {
 	name := filepath.Base(program)
-	for _, tool := range []string{"opt", "llc", "lli"} {
+	for _, tool := range stockTools {
 		if strings.HasPrefix(name, tool) {
 			return tool
 		}

@@ -42,6 +42,8 @@ type Verdict struct {
 
 	pins     []string
 	doubtful bool
+	declined bool // by the tool, which costs its batch as a crash does
+	reach    func() []uint32
 }
 
 // IsFinding reports whether the verdict shows a bug.

@@ -130,4 +130,7 @@ func fewest[T any](list []T, holds func([]T) (bool, error)) ([]T, error) {
 	return list, err
 }
 
+// isLLI reports a tool that compiles only what it runs.
+func isLLI(args []string) bool { return args != nil && (oracle.Command{Args: args}).Tool() == "lli" }
+
 func isLLC(args []string) bool { return args != nil && (oracle.Command{Args: args}).Tool() == "llc" }

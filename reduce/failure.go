@@ -36,7 +36,7 @@ func newFailure(s subject, v oracle.Verdict, c Candidate, options Options) *fail
 	if v.Case != nil {
 		c.Case = v.Case
 	}
-	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed {
+	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed && !isLLI(t.Args()) {
 		t.compileOnly = true
 		s, c.Case = t, c.Case.WithoutInputs()
 		c.Case.Entry = ""

@@ -40,7 +40,7 @@ func trustFlag(cmd *cobra.Command, trust *bool) {
 	cmd.Flags().BoolVar(trust, "trust", false, "run any command that the file names, not only a plain opt or llc")
 }
 
-const targetHelp = "the `compiler`: embedded:opt, embedded:amdgpu, embedded:dxil, an opt or llc command, or filter:COMMAND"
+const targetHelp = "the `compiler`: embedded:opt, embedded:amdgpu, embedded:dxil, an opt, llc or lli command, or filter:COMMAND"
 
 func newTargets(ctx context.Context, specs []string, options oracle.Options) (targets []*oracle.Target, err error) {
 	for _, spec := range specs {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,7 @@ type fuzzFlags struct {
 	fuzz.Options
 	target oracle.Options
 	specs  []string
+	corpus []string
 	db     database
 	json   bool
 
@@ -44,7 +46,9 @@ func fuzzCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.specs, "target", nil, targetHelp+"; may be repeated (default embedded:opt, or a mix with --llvm)")
+	flags.StringArrayVar(&f.specs, "target", nil, targetHelp+"; may be repeated (default the embedded ones, or a mix with --llvm)")
+	flags.StringArrayVar(&f.corpus, "corpus", nil, "mutate and splice the functions of the .ll and .bc files in this `folder`; may be repeated")
+	flags.BoolVar(&f.NoFeedback, "no-feedback", false, "do not keep and mutate the programs that reach something new")
 	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
 	flags.IntVar(&f.Cases, "cases", 0, "stop after this many programs")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
@@ -65,10 +69,15 @@ func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
 		return errors.New("--time, --cases, --jobs and --timeout must be positive")
 	}
 	if f.specs == nil {
-		f.specs = oracle.DefaultTargets(f.target.Tools)
+		f.specs = oracle.DefaultTargets(ctx, f.target.Tools)
 	}
 	if f.Targets, err = newTargets(ctx, f.specs, f.target); err != nil {
 		return err
+	}
+	if f.corpus != nil {
+		if f.Corpus, err = fuzz.ReadCorpus(ctx, f.corpus, f.target.Tools); err != nil {
+			return err
+		}
 	}
 	if f.DB, err = corpus.Create(f.db.path); err != nil {
 		return err
@@ -116,6 +125,13 @@ func (f *fuzzFlags) campaign(ctx context.Context) (s fuzz.Summary, err error) {
 	}
 	for _, target := range f.Targets {
 		shown.say(fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed))
+	}
+	if c := f.Corpus; c != nil {
+		shown.say(fmt.Sprintf("mutating %s from %s", plural(c.Functions(), "function"), plural(c.Files, "file")))
+		if len(c.Unread) > 0 {
+			first, _, _ := strings.Cut(c.Unread[0].Error(), "\n")
+			shown.say(inline(fmt.Sprintf("%s cannot be read, such as %s", plural(len(c.Unread), "other file"), first)))
+		}
 	}
 	f.Progress = func(s fuzz.Summary) { shown.set(tally(s)) }
 	f.Found = func(found corpus.Finding, isNews bool) { shown.say(announcement(found, isNews)) }

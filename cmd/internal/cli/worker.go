@@ -25,7 +25,7 @@ func workerCommand() *cobra.Command {
 				return errors.New("--jobs and --timeout must be positive")
 			}
 			if options.Targets == nil {
-				options.Targets = oracle.DefaultTargets(options.Options.Tools)
+				options.Targets = oracle.DefaultTargets(cmd.Context(), options.Options.Tools)
 			}
 			options.Notice = func(message string) { fmt.Fprintln(os.Stderr, inline(message)) }
 			if options.NATS, err = connect(url, options.Notice); err != nil {

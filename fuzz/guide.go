@@ -1,0 +1,122 @@
+package fuzz
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/oracle"
+)
+
+// guide learns from a target's results what its next batch should be.
+type guide struct {
+	target   *oracle.Target
+	feedback bool
+
+	mu       sync.Mutex
+	steering *steering
+	user     []string        // seeds
+	kept     []corpus.Kept   // the latest
+	unsaved  []corpus.Kept   // of those
+	keptFor  map[uint32]bool // what some kept program has reached
+	reached  map[uint32]bool // in this campaign
+	// payoff counts what the target has found, the older the less. Its clock runs
+	// the slower for it, and the target whose clock is behind goes next.
+	payoff float64
+	clock  time.Duration
+}
+
+func newGuide(target *oracle.Target, options Options) (g *guide, err error) {
+	g = &guide{
+		target: target, feedback: !options.NoFeedback && target.Passes() == nil, steering: newSteering(),
+		user: options.Corpus.suited(target), keptFor: map[uint32]bool{}, reached: map[uint32]bool{},
+	}
+	if g.feedback {
+		g.kept, err = options.DB.Kept(g.key())
+	}
+	for _, k := range g.kept {
+		for _, n := range k.Reach {
+			g.keptFor[n] = true
+		}
+	}
+	return g, err
+}
+
+// key tells apart the releases behind one name, as each has its own dialect.
+func (g *guide) key() string {
+	return g.target.String() + "\n" + string(rune('A'+g.target.Profile().Dialect))
+}
+
+// seedsPerBatch bounds the size of a task.
+const seedsPerBatch = 12
+
+// plan fills in what a batch is made of.
+func (g *guide) plan(b *batch) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	random := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First)))
+	b.Allowed, b.Keeps = g.steering.shares(), g.feedback
+	switch {
+	case len(g.user) > 0 && random.IntN(2) == 0:
+		for range seedsPerBatch {
+			b.Seeds = append(b.Seeds, g.user[random.IntN(len(g.user))])
+		}
+	case len(g.kept) >= 2*seedsPerBatch && random.IntN(4) == 0:
+		for range seedsPerBatch { // the later, the likelier
+			b.Seeds = append(b.Seeds, g.kept[len(g.kept)-1-random.IntN(1+random.IntN(len(g.kept)))].Case)
+		}
+	}
+}
+
+func (g *guide) learn(b *batch, r result) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, o := range r.Outcomes {
+		g.steering.learn(o)
+	}
+	for _, i := range r.Refused {
+		if i >= 0 && i < len(b.Seeds) {
+			g.user = slices.DeleteFunc(g.user, func(seed string) bool { return seed == b.Seeds[i] })
+		}
+	}
+	for _, n := range r.Reached {
+		g.reached[n] = true
+	}
+	for _, k := range r.Kept {
+		if k.Reach = slices.DeleteFunc(k.Reach, func(n uint32) bool { return g.keptFor[n] }); len(k.Reach) == 0 || len(k.Case) > corpus.LargestKept {
+			continue
+		}
+		for _, n := range k.Reach {
+			g.keptFor[n] = true
+		}
+		g.kept, g.unsaved = append(g.kept[max(0, len(g.kept)+1-corpus.MostKept):], k), append(g.unsaved, k)
+	}
+}
+
+// charge moves the target's clock on, for work in which it found so many new failures.
+func (g *guide) charge(spent time.Duration, discoveries int) {
+	const memory, mostGain = 3 * time.Minute, 4
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	weight := 1 + min(g.payoff, mostGain-1)
+	if g.target.Compares() { // it can show miscompiles too
+		weight *= 2
+	}
+	g.clock += time.Duration(float64(spent) / weight)
+	g.payoff = g.payoff*float64(memory)/float64(memory+spent.Abs()) + float64(discoveries)/2
+}
+
+func (g *guide) state() (clock time.Duration, reached int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.clock, len(g.reached)
+}
+
+func (g *guide) takeUnsaved() (list []corpus.Kept) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	list, g.unsaved = g.unsaved, nil
+	return list
+}

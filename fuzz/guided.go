@@ -1,0 +1,87 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	headers "github.com/AdaLogics/go-fuzz-headers"
+
+	"github.com/irsift/irsift/oracle"
+)
+
+// faultsVariable names the faults that are on under a coverage-guided fuzzer, which takes no flags of ours.
+const faultsVariable = "IRSIFT_FAULTS"
+
+var guidedTargets = sync.OnceValues(func() (targets []*oracle.Target, err error) {
+	faults := strings.Fields(os.Getenv(faultsVariable))
+	for _, spec := range oracle.DefaultTargets(context.Background(), "") {
+		target, err := oracle.NewTarget(context.Background(), spec, oracle.Options{Faults: faults})
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+})
+
+// caseFrom lets the first byte choose the target, and the rest the program.
+func caseFrom(targets []*oracle.Target, data []byte) (*oracle.Target, *oracle.Case) {
+	consumer := headers.NewConsumer(data)
+	choice, _ := consumer.GetInt() // zero if there is no data
+	rest, _ := consumer.GetNBytes(max(len(data)-1, 0))
+	target := targets[choice%len(targets)]
+	return target, Generate(GenerateOptions{Target: target, Choices: append([]byte{}, rest...)})
+}
+
+// Fuzz is the entry for go-fuzz. It judges the embedded compiler on the program
+// that the data chooses, with the faults that $IRSIFT_FAULTS names, and panics at a finding.
+func Fuzz(data []byte) int {
+	targets, err := guidedTargets()
+	if err != nil {
+		panic(err)
+	}
+	target, c := caseFrom(targets, data)
+	switch v := target.Judge(context.Background(), c); {
+	case v.IsFinding():
+		panic(fmt.Sprintf("%s: %s", v.Kind, target.Blame(context.Background(), v).Title))
+	case v.Kind == oracle.Pass:
+		return 1
+	}
+	return 0
+}
+
+var (
+	crasherName = regexp.MustCompile(`^([0-9a-f]{16}|[0-9a-f]{40})$`)
+	goTestInput = regexp.MustCompile(`^go test fuzz v1\r?\n\[\]byte\((".*")\)\s*$`)
+)
+
+// Crasher returns the case behind a file that go-fuzz or go test -fuzz has written,
+// which they name by its hash. For any other file it returns nil.
+func Crasher(path string) (*oracle.Case, error) {
+	if !crasherName.MatchString(filepath.Base(path)) {
+		return nil, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if m := goTestInput.FindSubmatch(data); m != nil {
+		unquoted, err := strconv.Unquote(string(m[1]))
+		if err != nil {
+			return nil, fmt.Errorf("%s: its bytes are not quoted as Go quotes them", path)
+		}
+		data = []byte(unquoted)
+	}
+	targets, err := guidedTargets()
+	if err != nil {
+		return nil, err
+	}
+	_, c := caseFrom(targets, data)
+	return c, nil
+}

@@ -1,0 +1,137 @@
+package fuzz
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/irsift/irsift/oracle"
+)
+
+func TestMutantsAreNewValidAndMostlyWellDefined(t *testing.T) {
+	const programs = 200
+	for _, spec := range []string{"embedded:opt", "embedded:amdgpu"} {
+		target, conclusive, changed := targetOf(t, spec), 0, 0
+		donor := seedOf(Generate(GenerateOptions{Target: target, Size: 100}))
+		for n := range uint64(programs) {
+			seed := seedOf(Generate(GenerateOptions{Target: target, Seed: n, Size: 40}))
+			c := mutant(target, seed, donor, n, "p.")
+			if c == nil {
+				t.Fatalf("%s: seed %d gives no valid mutant:\n%s", spec, n, seed)
+			}
+			if seedOf(c) != seed {
+				changed++
+			}
+			switch v := target.Judge(t.Context(), c); {
+			case v.IsFinding():
+				t.Fatalf("%s\n%s", v.Title, c.Text())
+			case v.Kind == oracle.Pass && 2*v.Compared >= v.Inputs:
+				conclusive++
+			}
+		}
+		if changed < programs*95/100 || conclusive < programs*90/100 {
+			t.Errorf("%s: of %d, %d changed and %d are conclusive", spec, programs, changed, conclusive)
+		}
+	}
+}
+
+const usersFile = "\ufeff" + `target triple = "x86_64-unknown-linux-gnu"
+%pair = type { i32, %inner }
+%inner = type { i8 }
+@table = internal constant [2 x %pair] zeroinitializer, comdat($table)
+$table = comdat any
+
+define internal i32 @helper(i32 %x) {
+  %p = getelementptr [2 x %pair], ptr @table, i32 0, i32 1
+  %v = load i32, ptr %p, !range !0
+  %r = add i32 %v, %x
+  ret i32 %r
+}
+
+define i32 @divide(i32 %x) "target-cpu"="znver1" {
+  %h = call i32 @helper(i32 %x)
+  %q = sdiv i32 %h, 8
+  ret i32 %q
+}
+
+define i32 @crc(i32 %x) {
+  %r = call i32 @llvm.x86.sse42.crc32.32.32(i32 %x, i32 1)
+  ret i32 %r
+}
+
+define void @assembly() {
+  call void asm "nop", ""()
+  ret void
+}
+
+!0 = !{i32 0, i32 9}`
+
+func TestACorpusIsMutated(t *testing.T) {
+	folder := t.TempDir()
+	for name, content := range map[string]string{"a.ll": strings.ReplaceAll(usersFile, "\n", "\r\n"), "broken.ll": "define", "notes.txt": ""} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := ReadCorpus(t.Context(), []string{folder}, "")
+	if err != nil || c.Files != 1 || len(c.Unread) != 1 || c.Functions() != 3 {
+		t.Fatalf("%v: %+v", err, c)
+	}
+	if n := len(c.suited(targetOf(t, "embedded:amdgpu"))); n != 2 {
+		t.Errorf("a backend is given %d functions, one of them with another's intrinsic", n)
+	}
+	target := embedded(t, "sdiv-to-shift")
+	b := &batch{End: 40, Seeds: c.suited(target)}
+	programs := b.programs(target)
+	if slices.ContainsFunc(programs, func(p program) bool { return p.seed < 0 }) {
+		t.Error("a mutant was invalid")
+	}
+	if r := b.run(t.Context(), newTester(t.Context(), target)); len(r.Findings) == 0 || r.Counts.CrashOnly == 0 || !slices.Equal(r.Refused, []int{1}) {
+		t.Errorf("%d findings from seeds %v: %+v", len(r.Findings), r.Refused, r.Counts)
+	}
+	if _, err := ReadCorpus(t.Context(), []string{t.TempDir()}, ""); err == nil {
+		t.Error("an empty corpus is no error")
+	}
+}
+
+func TestSteeringMakesOnlyTheGuiltyFeatureRare(t *testing.T) {
+	s := newSteering()
+	for n := range 2000 {
+		o := outcome{Features: []string{"common"}}
+		if n%3 == 0 {
+			o.Features = append(o.Features, "bystander")
+		}
+		if n%10 == 0 {
+			o.Features, o.Failure = append(o.Features, "guilty"), "crash"
+		}
+		s.learn(o)
+	}
+	if shares := s.shares(); len(shares) != 1 || shares["guilty"] > 0.02 {
+		t.Fatalf("%v", shares)
+	}
+	for range 10_000 {
+		s.learn(outcome{Features: []string{"common"}})
+	}
+	if shares := s.shares(); len(shares) != 0 {
+		t.Errorf("with the bug gone, %v", shares)
+	}
+}
+
+func TestAKnownBugStopsTakingPrograms(t *testing.T) {
+	const cases = 3000
+	target, unsteered := embedded(t, "dce-masked-store"), 0
+	for seed := range uint64(cases / 5) {
+		if target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})).IsFinding() {
+			unsteered += 5
+		}
+	}
+	hits := 0
+	for _, f := range campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{target}, Cases: cases, Seed: 1, Jobs: 1}).Findings {
+		hits += f.Hits
+	}
+	if hits == 0 || 2*hits > unsteered {
+		t.Errorf("%d hits, against about %d without steering", hits, unsteered)
+	}
+}

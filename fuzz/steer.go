@@ -1,0 +1,73 @@
+package fuzz
+
+import "maps"
+
+// steering keeps a campaign from spending its programs on a failure that it has.
+//
+// Each repeat of a failure makes one feature of that program rarer: the one whose
+// programs have most often failed so. Every program makes all a little commoner
+// again. The two balance when about one program in 400 hits the failure, so a fixed
+// or hidden bug behind the same feature is still reached.
+type steering struct {
+	uses     map[string]int       // by feature
+	failures map[string]*failures // by signature, or by the words of a refusal
+	allowed  map[string]float64   // the share of programs that may have a feature, if below 1
+}
+
+type failures struct {
+	hits int
+	with map[string]int // by feature
+}
+
+// outcome is what became of a generated program.
+type outcome struct {
+	Features []string `json:"features"`
+	Failure  string   `json:"failure,omitempty"`
+}
+
+func newSteering() *steering {
+	return &steering{uses: map[string]int{}, failures: map[string]*failures{}, allowed: map[string]float64{}}
+}
+
+const (
+	freeHits     = 3      // before which no feature stands out
+	penalty      = 0.75   // for each hit
+	recovery     = 1.0007 // for each program
+	leastAllowed = 0.01
+	mostFailures = 2000
+)
+
+func (s *steering) learn(o outcome) {
+	for _, feature := range o.Features {
+		s.uses[feature]++
+	}
+	for feature, share := range s.allowed {
+		if s.allowed[feature] = share * recovery; share >= 1 {
+			delete(s.allowed, feature)
+		}
+	}
+	if o.Failure == "" || s.failures[o.Failure] == nil && len(s.failures) >= mostFailures {
+		return
+	}
+	if s.failures[o.Failure] == nil {
+		s.failures[o.Failure] = &failures{with: map[string]int{}}
+	}
+	f, culprit, worst := s.failures[o.Failure], "", 0.0
+	f.hits++
+	for _, feature := range o.Features {
+		// A feature that is seldom used must not be blamed for one coincidence.
+		f.with[feature]++
+		if rate := float64(f.with[feature]-1) / float64(s.uses[feature]+4); rate > worst {
+			culprit, worst = feature, rate
+		}
+	}
+	if f.hits > freeHits && culprit != "" {
+		share, steered := s.allowed[culprit]
+		if !steered {
+			share = 1
+		}
+		s.allowed[culprit] = max(share*penalty, leastAllowed)
+	}
+}
+
+func (s *steering) shares() map[string]float64 { return maps.Clone(s.allowed) }

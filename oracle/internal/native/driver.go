@@ -1,0 +1,36 @@
+package native
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// Call is a thunk with a record for it.
+type Call struct {
+	Thunk  *Thunk
+	Record Record
+}
+
+// Driver returns the text of a @main that makes each call, and then writes all the
+// records to stdout. It goes after the module that has the thunks.
+func Driver(m *ir.Module, calls []Call) string {
+	var data, body strings.Builder
+	for _, call := range calls {
+		data.Write(call.Record.Bytes)
+	}
+	all, bytes := ir.ArrayType(uint64(data.Len()), ir.I8), m.PointerTo(ir.I8, 0)
+	pointer := func(offset int) string {
+		return fmt.Sprintf("%s getelementptr (%s, %s @irsift.records, i64 0, i64 %d)", bytes, all, m.PointerTo(all, 0), offset)
+	}
+	offset := 0
+	for _, call := range calls {
+		fmt.Fprintf(&body, "  call void @%s(%s)\n", ir.AppendName(nil, call.Thunk.Func.Name()), pointer(offset))
+		offset += len(call.Record.Bytes)
+	}
+	return "@irsift.records = internal global " + all.String() + " c" + string(ir.AppendQuoted(nil, data.String())) + ", align " + strconv.Itoa(Align) +
+		fmt.Sprintf("\ndeclare i64 @write(i32, %s, i64)\ndefine i32 @main() noinline optnone {\n%s  call i64 @write(i32 1, %s, i64 %d)\n  ret i32 0\n}\n",
+			bytes, &body, pointer(0), offset)
+}
