@@ -6,16 +6,37 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/irsift/irsift/corpus/internal/store"
+	"github.com/irsift/irsift/oracle"
 )
 
 // The fixture was written by the first release. It must never be written again.
 const fixture = "testdata/format-1.db"
+
+func TestTheFirstFormatStillWorks(t *testing.T) {
+	db := copyOf(t, fixture)
+	var got []string
+	for _, f := range must(db.List(Query{})) {
+		got = append(got, fmt.Sprintf("%s %s %s %d %s%s %s", f.ID, f.Status, f.Kind, f.Hits, f.DuplicateOf, f.Link, f.Note))
+		must(parseStored(must(db.Evidence(f)).Case))
+		must(parseStored(string(must(db.Original(f)))))
+	}
+	want := []string{"bf8efa53 confirmed miscompile 14 https://example.org/1 only the first index", "9c93cd0a fixed invalid 3  ", "4c9267d6 duplicate invalid 2 9c93cd0a "}
+	if runs := must(db.Runs()); !slices.Equal(got, want) || len(runs) != 1 || runs[0].Programs != 40 {
+		t.Fatalf("got %q and %+v", got, runs)
+	}
+	var outcome Outcome
+	must(0, db.Recheck(t.Context(), []Finding{must(db.Get("bf8"))}, oracle.Options{}, func(r Rechecked) { outcome = r.Outcome }))
+	if r := night(db, program(crash(must(db.Get("9c9")).Signature, 2))); outcome != StillBad || !slices.Equal(r.Regressed, []string{"9c93cd0a"}) {
+		t.Errorf("a recheck gives %s, and a hit %+v", outcome, r)
+	}
+}
 
 func editRaw(path string, edit func(*bolt.Tx) error) {
 	file := must(bolt.Open(path, 0o600, &bolt.Options{NoFreelistSync: true}))
@@ -57,6 +78,9 @@ func FuzzDamage(f *testing.F) {
 	whole := must(os.ReadFile(fixture))
 	for page := range len(whole) / 4096 {
 		f.Add(uint32(page*4096+rand.New(rand.NewPCG(1, uint64(page))).IntN(48)), []byte{0x7f})
+		// bbolt takes all memory on a page of two billion pages, or one that is its own child.
+		f.Add(uint32(page*4096+15), []byte{0x7f})
+		f.Add(uint32(page*4096+24), []byte{byte(page)})
 	}
 	f.Fuzz(func(t *testing.T, at uint32, patch []byte) {
 		path, data := filepath.Join(t.TempDir(), "db"), bytes.Clone(whole)

@@ -30,14 +30,16 @@ type File struct {
 	path    string
 	buckets []Bucket
 
-	mu       sync.RWMutex
-	verified bool
+	mu               sync.RWMutex
+	opened, verified bool
 }
 
 // Open opens a database that exists, of which the caller knows these buckets.
 func Open(path string, buckets []Bucket) (*File, error) {
 	f := &File{path: path, buckets: buckets}
-	return f, f.View(func(*Tx) error { return nil })
+	err := f.View(func(*Tx) error { return nil })
+	f.opened = err == nil
+	return f, err
 }
 
 // Create makes a database, unless there is one. It appears whole or not at all.
@@ -149,7 +151,7 @@ func (f *File) transact(writable bool, work func(*Tx) error) (err error) {
 		return err
 	}
 	defer func() { _ = tx.bolt.Rollback() }() // it fails only after a commit
-	if err := f.checkFormat(tx.bolt, size); err != nil {
+	if err := f.checkFormat(tx, size); err != nil {
 		return err
 	}
 	if err = work(tx); tx.err != nil {
@@ -189,11 +191,16 @@ func (f *File) open(writable bool) (db *bolt.DB, size int64, err error) {
 
 func (f *File) foreign() error { return fmt.Errorf("%s is not an irsift database", f.path) }
 
-func (f *File) checkFormat(tx *bolt.Tx, size int64) error {
-	if size < tx.Size() {
+func (f *File) checkFormat(tx *Tx, size int64) error {
+	if size < tx.bolt.Size() {
 		return f.damaged("its end is missing")
 	}
-	meta := tx.Bucket(metaBucket)
+	if !f.opened {
+		if err := tx.checkPages(); err != nil {
+			return err
+		}
+	}
+	meta := tx.bolt.Bucket(metaBucket)
 	switch {
 	case meta == nil || meta.Get(formatKey) == nil:
 		return f.foreign()
