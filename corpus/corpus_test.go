@@ -53,6 +53,24 @@ func night(db *DB, programs ...[]Sighting) Report {
 
 func program(forms ...Sighting) []Sighting { return forms }
 
+// One bug in a pass used to be new every night, with other operations left.
+func TestVariantsOfAMiscompileRunOut(t *testing.T) {
+	db, found := newDB(t), wrong("coarse", 9)
+	found.Pass = "cse"
+	variant := func(n int) Report { return night(db, program(found, wrong(fmt.Sprint("coarse|", n), 2))) }
+	var last Report
+	for n := range mostVariants {
+		last = variant(n)
+	}
+	if r := variant(mostVariants); !last.HasNews() || r.HasNews() || len(must(db.List(Query{}))) != mostVariants {
+		t.Fatalf("%+v, and then %+v", last, r)
+	}
+	must(db.Mark(Mark{Status: Fixed}, last.New[0]))
+	if r := variant(mostVariants); len(r.New) != 1 {
+		t.Errorf("a fix made no room: %+v", r)
+	}
+}
+
 func TestSignaturesMergeAndSplitFindings(t *testing.T) {
 	db := newDB(t)
 	r, big, other := db.NewRecorder(), wrong("coarse", 9), wrong("other", 8)

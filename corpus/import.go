@@ -46,6 +46,7 @@ func (db *DB) Import(ctx context.Context, paths []string, options ImportOptions)
 		return Report{}, err
 	}
 	im := importer{Recorder: db.NewRecorder(), replayer: newReplayer(options.Options), decode: options.Decode}
+	im.keepsAll = true
 	for _, target := range options.Targets {
 		im.chosen = append(im.chosen, NewWitness(ctx, target))
 	}

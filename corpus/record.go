@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/irsift/irsift/corpus/internal/store"
 	"github.com/irsift/irsift/oracle"
@@ -106,6 +107,29 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 	home.Reduced, home.LastSeen, home.Version = true, now(), reduced.Version
 	findings.Put(w.tx, home.ID, home)
 	return home
+}
+
+// How many findings that are not fixed may share a miscompile's first signature. With
+// no pass named, it stands for a whole compiler. One fault in cse made 20 findings
+// in six short runs, each of which would have failed a nightly job.
+const mostVariants, mostVariantsWithoutPass = 8, 32
+
+// crowded reports whether a reduction would add one variant too many. It then stays
+// a hit of the counted finding, and gets its own once others are fixed.
+func crowded(tx *store.Tx, counted Finding, original, reduced Sighting) bool {
+	family, room := original.Signature+"|", mostVariants
+	if !counted.Reduced || !strings.HasPrefix(reduced.Signature, family) || bySignature(tx, reduced.Signature).ID != "" {
+		return false
+	}
+	if original.Pass == "" {
+		room = mostVariantsWithoutPass
+	}
+	for _, f := range findings.All(tx, "") {
+		if strings.HasPrefix(f.Signature, family) && canonical(tx, f).Status != Fixed {
+			room--
+		}
+	}
+	return room <= 0
 }
 
 // absorb ends an unreduced finding that has proved to be home's bug.

@@ -19,6 +19,8 @@ type Recorder struct {
 	db    *DB
 	run   string
 	start time.Time
+	// keepsAll is for files that a user chose, which no campaign would find again.
+	keepsAll bool
 
 	mu        sync.Mutex
 	filed     map[origin]string // IDs
@@ -64,7 +66,13 @@ func (r *Recorder) AddReduced(original, reduced Sighting) (Finding, error) {
 	if !ok {
 		return Finding{}, errors.New("a program must be added before its reduced form")
 	}
-	return r.write(func(w filing) Finding { return w.addReduced(load(w.tx, id), original, reduced) })
+	return r.write(func(w filing) Finding {
+		counted := load(w.tx, id)
+		if !r.keepsAll && crowded(w.tx, counted, original, reduced) {
+			return counted
+		}
+		return w.addReduced(counted, original, reduced)
+	})
 }
 
 // Save writes the hits that are left, and the record of the run unless that is
