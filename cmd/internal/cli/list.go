@@ -121,12 +121,17 @@ func inert(text string) string {
 
 // inline is inert for a cell or a line.
 func inline(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' { // Map alone takes a third of the time of a long list
+			return strings.Map(func(r rune) rune {
+				if unicode.IsControl(r) {
+					return ' '
+				}
+				return r
+			}, text)
 		}
-		return r
-	}, text)
+	}
+	return text
 }
 
 func statusOf(f corpus.Finding) string {

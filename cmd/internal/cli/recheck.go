@@ -128,7 +128,7 @@ func showBisection(b corpus.Bisection) error {
 		fmt.Println("\nNone of them shows the finding.")
 		return statusInconclusive
 	}
-	fmt.Printf("\nfirst bad pass:    %s\n", inline(cmp.Or(b.Pass, "unknown")))
+	fmt.Printf("\nfirst bad pass:    %s\n", inline(cmp.Or(b.Pass, "unknown; it is none that can be skipped or stopped at")))
 	if len(b.Trials) > 1 {
 		before := "no earlier one is known to be good"
 		if b.LastGood != "" {
