@@ -5,11 +5,9 @@ package main
 import (
 	"encoding/json"
 	"flag"
-	"maps"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -19,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/fuzz"
 )
 
@@ -33,8 +32,8 @@ func natsServer(t *testing.T, port string, args ...string) (server *exec.Cmd, ur
 	return server, "nats://" + regexp.MustCompile(`client connections on (\S+)`).FindStringSubmatch(output())[1]
 }
 
-// summaryOf waits for 'fuzz --json', and returns its counts and each finding's hits.
-func summaryOf(t *testing.T, campaign *exec.Cmd, output func() string) (fuzz.Counts, map[string]int) {
+// summaryOf waits for 'fuzz --json', and returns what it prints.
+func summaryOf(t *testing.T, campaign *exec.Cmd, output func() string) (fuzz.Counts, []corpus.Finding) {
 	t.Helper()
 	await(t, output, "\n}\n")
 	_ = campaign.Wait() // the status is 1 with a finding
@@ -43,13 +42,7 @@ func summaryOf(t *testing.T, campaign *exec.Cmd, output func() string) (fuzz.Cou
 	if err := json.Unmarshal([]byte("{"+members), &s); err != nil {
 		t.Fatal(err, output())
 	}
-	hits := map[string]int{}
-	for _, f := range s.Findings {
-		if hits[f.Signature] = f.Hits; !f.Reduced {
-			t.Errorf("%s is not reduced", f.Title)
-		}
-	}
-	return s.Counts, hits
+	return s.Counts, s.Findings
 }
 
 func TestWorkersOutliveAKillAndARestart(t *testing.T) {
@@ -57,11 +50,11 @@ func TestWorkersOutliveAKillAndARestart(t *testing.T) {
 	store := []string{"--jetstream", "--store_dir", t.TempDir()}
 	server, url := natsServer(t, "-1", store...)
 	campaign := func(more ...string) (*exec.Cmd, func() string) {
-		return start(t, append([]string{
-			"irsift", "fuzz", "--target", "embedded:opt", "--fault", "inline-stale-phi", "--seed", "1", "--json",
-			"--cases", strconv.Itoa(*natsCases), "--db", filepath.Join(t.TempDir(), "db"),
-		}, more...)...)
+		args := []string{"irsift", "fuzz", "--target", "embedded:opt", "--seed", "1", "--json", "--db", filepath.Join(t.TempDir(), "db")}
+		return start(t, append(args, more...)...)
 	}
+	// Feedback, or steering around a fault, would make programs depend on the order of results.
+	fixed := []string{"--no-feedback", "--cases", strconv.Itoa(*natsCases)}
 	var workers []*exec.Cmd
 	var logs []func() string
 	for range 3 {
@@ -70,7 +63,7 @@ func TestWorkersOutliveAKillAndARestart(t *testing.T) {
 		workers, logs = append(workers, worker), append(logs, log)
 	}
 	_, stranger := start(t, "irsift", "worker", "--nats", url, "--target", "embedded:opt:dce")
-	remote, output := campaign("--nats", url)
+	remote, output := campaign(append(fixed, "--nats", url)...)
 
 	// A stopped worker's task goes to another too, so it has two results.
 	await(t, logs[0], "for campaign")
@@ -83,13 +76,18 @@ func TestWorkersOutliveAKillAndARestart(t *testing.T) {
 	await(t, output, "server is back")
 	check(0, workers[0].Process.Signal(syscall.SIGCONT))(t)
 
-	counts, hits := summaryOf(t, remote, output)
-	local, output := campaign("-j", "1")
-	wantCounts, wantHits := summaryOf(t, local, output)
-	if diff := cmp.Diff(wantCounts, counts) + cmp.Diff(wantHits, hits); diff != "" || counts.Cases != *natsCases || len(hits) == 0 {
-		t.Errorf("%+v, %v\n%s", counts, hits, diff)
+	counts, _ := summaryOf(t, remote, output)
+	local, output := campaign(append(fixed, "-j", "1")...)
+	want, _ := summaryOf(t, local, output)
+	if diff := cmp.Diff(want, counts); diff != "" || counts.Cases != *natsCases {
+		t.Errorf("%+v differs from a run on one machine:\n%s", counts, diff)
 	}
-	t.Logf("%d programs, %d instructions and %v hits, as on one machine", counts.Cases, counts.Instructions, slices.Collect(maps.Values(hits)))
+	t.Logf("%+v", counts)
+
+	faulty, output := campaign("--nats", url, "--fault", "gep-fold-struct", "--cases", "64")
+	if _, findings := summaryOf(t, faulty, output); len(findings) == 0 || !findings[0].Reduced {
+		t.Errorf("the workers found and reduced %+v", findings)
+	}
 	if strings.Contains(stranger(), "for campaign") {
 		t.Errorf("a worker ran a target that it does not allow:\n%s", stranger())
 	}
