@@ -56,8 +56,9 @@ func program(forms ...Sighting) []Sighting { return forms }
 // One bug in a pass used to be new every night, with other operations left.
 func TestVariantsOfAMiscompileRunOut(t *testing.T) {
 	db, found := newDB(t), wrong("coarse", 9)
-	found.Pass = "cse"
-	variant := func(n int) Report { return night(db, program(found, wrong(fmt.Sprint("coarse|", n), 2))) }
+	variant := func(n int) Report {
+		return night(db, program(found, wrong(fmt.Sprint("miscompile|opt|cse|new poison|", n), 2)))
+	}
 	var last Report
 	for n := range mostVariants {
 		last = variant(n)

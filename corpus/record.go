@@ -109,19 +109,19 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 	return home
 }
 
-// How many findings that are not fixed may share a miscompile's first signature. With
-// no pass named, it stands for a whole compiler. One fault in cse made 20 findings
-// in six short runs, each of which would have failed a nightly job.
+// How many miscompiles that are not fixed may differ only in their operations. One
+// fault in cse made 20 in six short runs, and each would have failed a nightly job.
 const mostVariants, mostVariantsWithoutPass = 8, 32
 
 // crowded reports whether a reduction would add one variant too many. It then stays
 // a hit of the counted finding, and gets its own once others are fixed.
-func crowded(tx *store.Tx, counted Finding, original, reduced Sighting) bool {
-	family, room := original.Signature+"|", mostVariants
-	if !counted.Reduced || !strings.HasPrefix(reduced.Signature, family) || bySignature(tx, reduced.Signature).ID != "" {
+func crowded(tx *store.Tx, counted Finding, reduced Sighting) bool {
+	parts := strings.SplitAfterN(reduced.Signature, "|", 5) // kind, tool, pass, how, operations
+	if reduced.Kind != oracle.Miscompile || len(parts) < 5 || !counted.Reduced || bySignature(tx, reduced.Signature).ID != "" {
 		return false
 	}
-	if original.Pass == "" {
+	family, room := strings.Join(parts[:4], ""), mostVariants
+	if parts[2] == "|" {
 		room = mostVariantsWithoutPass
 	}
 	for _, f := range findings.All(tx, "") {

@@ -68,7 +68,7 @@ func (r *Recorder) AddReduced(original, reduced Sighting) (Finding, error) {
 	}
 	return r.write(func(w filing) Finding {
 		counted := load(w.tx, id)
-		if !r.keepsAll && crowded(w.tx, counted, original, reduced) {
+		if !r.keepsAll && crowded(w.tx, counted, reduced) {
 			return counted
 		}
 		return w.addReduced(counted, original, reduced)
