@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/irsift/irsift/corpus/internal/store"
 )
@@ -40,9 +41,13 @@ func BenchmarkLargeDatabase(b *testing.B) {
 	must(exec.CommandContext(b.Context(), "go", "build", "-o", irsift, "../cmd/irsift").Output())
 	for _, line := range []string{"triage list", "triage list --json"} {
 		b.Run(line, func(b *testing.B) {
+			var cpu time.Duration
 			for b.Loop() {
-				must(0, exec.CommandContext(b.Context(), irsift, append(strings.Fields(line), "--db", path)...).Run())
+				list := exec.CommandContext(b.Context(), irsift, append(strings.Fields(line), "--db", path)...)
+				must(0, list.Run())
+				cpu += list.ProcessState.UserTime() + list.ProcessState.SystemTime()
 			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 		})
 	}
 	b.Run("first page", func(b *testing.B) {

@@ -78,7 +78,7 @@ func releasesFor(target string, chosen []oracle.Tools) (releases []oracle.Tools,
 	_, tool := toolOf(target)
 	switch {
 	case tool == "" && chosen != nil:
-		return nil, fmt.Errorf("only opt and llc have releases, and the target is %s", target)
+		return nil, fmt.Errorf("only opt, llc and lli have releases, and the target is %s", target)
 	case chosen != nil:
 		for _, tools := range chosen {
 			if _, err := tools.Find(tool); err != nil {

@@ -85,9 +85,11 @@ func (e exporter) program(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := []string{
-		e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:",
-		"  lli program.ll", "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll | lli",
+	lines := []string{e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:"}
+	if compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; runsPrograms(p.target.String()) {
+		lines = append(lines, compile)
+	} else {
+		lines = append(lines, "  lli program.ll", compile+" | lli")
 	}
 	if !check.Certain {
 		lines = append(lines, "The compiled program has poison or undefined behaviour, so a machine may happen to get it right.")
@@ -133,6 +135,9 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 	command, module := e.Command+" < bug.ll", text.Print(c.Module)
 	if e.Command == "" {
 		command, module = "irsift check bug.ll", e.Case
+	}
+	if runsPrograms(c.Target) {
+		command, module = "irsift check --trust bug.ll", e.Case
 	}
 	fmt.Fprintf(&page, "\n### To reproduce\n\n%s\nwith this `bug.ll`:\n\n%s", markdown.Block("sh", command), markdown.Block("llvm", module))
 	if e.Kind == oracle.Miscompile && e.Detail != "" {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/corpus/internal/lit"
 	"github.com/irsift/irsift/oracle"
@@ -38,11 +39,23 @@ func (e exporter) litTest(ctx context.Context) ([]byte, error) {
 			test.Notes = append(test.Notes, "No run on the host is sure to show this, so irsift is the judge.")
 			return p.judgedByIrsift(test)
 		}
-		module, then, test.Checks = check.Module, " | lli", []lit.Check{{Pattern: lit.Literal(check.Output) + "{{$}}"}}
+		module, test.Checks = check.Module, []lit.Check{{Pattern: lit.Literal(check.Output) + "{{$}}"}}
+		if !runsPrograms(p.target.String()) {
+			then = " | lli"
+		}
+	case !failsAlone(ctx, args, module):
+		test.Notes = append(test.Notes, "The command alone does not fail, so irsift is the judge.")
+		return p.judgedByIrsift(test)
 	}
 	command, err := lit.Command(args)
 	test.Run, test.Body = command+" < %s"+then, "\n"+text.Print(module)
 	return test.Text(), err
+}
+
+// failsAlone is false where it takes a validator of irsift's, or its driver for lli.
+func failsAlone(ctx context.Context, args []string, m *ir.Module) bool {
+	v, err := oracle.Command{Args: args}.Judge(ctx, text.Append(nil, m))
+	return err == nil && v.IsFinding()
 }
 
 // hostTriples start the triples whose code lli can run here.

@@ -42,7 +42,7 @@ func (r replayer) witness(ctx context.Context, spec string, faults []string) (Wi
 	return r.ready[key].Witness, r.ready[key].err
 }
 
-// withoutFolder drops the folder of an opt or llc that --llvm replaces, which
+// withoutFolder drops the folder of a tool that --llvm replaces, which
 // would make it need --trust.
 func withoutFolder(spec string) string {
 	args, tool := toolOf(spec)
@@ -53,16 +53,22 @@ func withoutFolder(spec string) string {
 	return oracle.JoinCommand(args)
 }
 
-// toolOf returns the words of a target that is an opt or llc, and which it is.
+// toolOf returns the words of a target that is an opt, llc or lli, and which it is.
 func toolOf(spec string) (args []string, tool string) {
 	args, err := oracle.SplitCommand(spec)
 	if err != nil || len(args) == 0 || strings.HasPrefix(spec, "filter:") {
 		return nil, ""
 	}
-	if tool = (oracle.Command{Args: args}).Tool(); tool != "opt" && tool != "llc" {
+	if tool = (oracle.Command{Args: args}).Tool(); tool != "opt" && tool != "llc" && tool != "lli" {
 		return nil, ""
 	}
 	return args, tool
+}
+
+// runsPrograms reports whether a target is an lli, whose cases need a driver of irsift's.
+func runsPrograms(spec string) bool {
+	_, tool := toolOf(spec)
+	return tool == "lli"
 }
 
 func parseStored(source string) (*oracle.Case, error) {

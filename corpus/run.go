@@ -18,6 +18,8 @@ type Run struct {
 	// whose results were compared.
 	Programs     int `json:"programs"`
 	Instructions int `json:"instructions"`
+	// Reach counts the forms that outside tools' output has shown.
+	Reach int `json:"reach,omitempty"`
 	// Findings counts those that were hit, of which some were New or Regressed.
 	Findings  int `json:"findings"`
 	New       int `json:"new"`

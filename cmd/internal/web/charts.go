@@ -31,8 +31,11 @@ var measures = []measure{
 	{"Speed", "programs judged per second, counting the time spent on reductions", []series{
 		{"programs/s", func(r corpus.Run) float64 { return float64(r.Programs) / max(r.Seconds, 1e-3) }},
 	}},
-	{"Reach", "instructions in programs whose results were compared", []series{
+	{"Volume", "instructions in programs whose results were compared", []series{
 		{"instructions", func(r corpus.Run) float64 { return float64(r.Instructions) }},
+	}},
+	{"Reach", "distinct forms that the output of outside tools has shown", []series{
+		{"forms", func(r corpus.Run) float64 { return float64(r.Reach) }},
 	}},
 }
 

@@ -40,7 +40,7 @@ func filled(t *testing.T) (*corpus.DB, string) {
 	for n := range pageSize + 5 {
 		must(r.Add(corpus.Sighting{Kind: oracle.Crash, Title: fmt.Sprint("crash ", n), Signature: fmt.Sprint(n), Evidence: corpus.Evidence{Detail: markup}}))
 	}
-	must(0, r.Save(&corpus.Run{Seconds: 2, Programs: 500, Instructions: 90_000, Targets: []string{markup}}))
+	must(0, r.Save(&corpus.Run{Seconds: 2, Programs: 500, Reach: 90_000, Targets: []string{markup}}))
 	return db, f.ID
 }
 
@@ -147,7 +147,7 @@ func TestAMorningInChromium(t *testing.T) {
 	visit(chromedp.Navigate(server.URL+"/?kind=crash"), count("tbody tr", pageSize))
 	visit(chromedp.Click("td a"), says("#output", markup))
 	visit(enter("input[name=of]", id[:6], "button[value=duplicate]"), says("dl", id))
-	visit(chromedp.Click("header a[href='/runs']"), count("svg", 3), says("svg:last-of-type rect", "90k instructions"),
+	visit(chromedp.Click("header a[href='/runs']"), count("svg", 4), says("svg:last-of-type rect", "90k forms"),
 		`document.querySelector("rect.new").getBBox().height > 100`)
 }
 

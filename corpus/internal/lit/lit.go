@@ -26,7 +26,7 @@ type Test struct {
 // Check is a directive of FileCheck, such as "-NOT", or "" for a plain one.
 type Check struct{ Directive, Pattern string }
 
-var stockTool = regexp.MustCompile(`^(?:.*[/\\])?(opt|llc)(?:-[\d.]+)?(?:\.exe)?$`)
+var stockTool = regexp.MustCompile(`^(?:.*[/\\])?(opt|llc|lli)(?:-[\d.]+)?(?:\.exe)?$`)
 
 // Unversioned takes the folder and release off a stock tool, as lit's configuration
 // chooses those.
