@@ -20,7 +20,7 @@ type Fault struct {
 func Faults() (list []Fault) {
 	for _, row := range fault.Table {
 		f := Fault{Name: row.Name, Pass: row.Pass, Bug: row.Bug}
-		if i := slices.IndexFunc(Backends(), func(name string) bool { return slices.Contains(names(backends[name].stages), f.Pass) }); i >= 0 {
+		if i := slices.IndexFunc(Backends(), func(name string) bool { return slices.Contains(names(backends[name].stages), f.Pass) }); i >= 0 && !slices.Contains(names(optimiser), f.Pass) {
 			f.Backend = Backends()[i]
 		}
 		list = append(list, f)

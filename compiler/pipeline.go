@@ -86,7 +86,7 @@ func amdgpuBackend(gpu amdgpu.GPU) *backend {
 		}}
 	}
 	stages := []stage{
-		optimising("calls", opt.InlineAll),
+		optimising("inline", opt.InlineAll),
 		lowering("prepare", lower.Prepare),
 		lowering("memory", lower.Memory),
 		lowering("scalarise", lower.Scalarise),
@@ -130,7 +130,7 @@ func dxilBackend() *backend {
 	return &backend{
 		layout: dxil.Layout, entries: `function with "hlsl.shader"="compute"`, isEntry: dxil.IsEntry, target: dxil.Target,
 		stages: []stage{
-			optimising("calls", opt.InlineAll),
+			optimising("inline", opt.InlineAll),
 			lowering("prepare", lower.Prepare),
 			own("builtins", dxil.Builtins),
 			own("align", dxil.Align),

@@ -139,10 +139,6 @@ func load(tx *store.Tx, id string) Finding {
 	return f
 }
 
-func bySignature(tx *store.Tx, signature string) Finding {
-	return load(tx, string(tx.Get(signatures, digest(signature))))
-}
-
 func taken(tx *store.Tx, id string) bool {
 	return tx.Get(store.Bucket(findings), id) != nil || tx.Get(aliases, id) != nil
 }

@@ -103,7 +103,7 @@ func (m merger) match(t Finding, ids []string) Finding {
 		case u.ID == "" || u.Reduced || u.ID == home.ID || m.theirs.Get(signatures, digest(u.Signature)) == nil:
 		case home.ID == "":
 			home = u
-			m.ours.Put(signatures, digest(t.Signature), []byte(u.ID))
+			fileSignature(m.ours, t.Signature, u.ID)
 		default:
 			absorb(m.ours, &home, u)
 		}
@@ -123,7 +123,7 @@ func (m merger) adopt(t Finding) Finding {
 	e, _ := evidence.Get(m.theirs, t.ID)
 	evidence.Put(m.ours, f.ID, e)
 	m.ours.Put(originals, f.ID, m.theirs.Get(originals, t.ID))
-	m.ours.Put(signatures, digest(t.Signature), []byte(f.ID))
+	fileSignature(m.ours, t.Signature, f.ID)
 	return f
 }
 

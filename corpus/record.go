@@ -23,7 +23,7 @@ func (w filing) create(original, best Sighting) Finding {
 		seed += original.Evidence.Case
 	}
 	f := Finding{ID: newID(w.tx, seed), Status: New, Target: original.Target, Faults: original.Faults, FirstSeen: now()}
-	w.tx.Put(signatures, digest(best.Signature), []byte(f.ID))
+	fileSignature(w.tx, best.Signature, f.ID)
 	w.tx.Put(originals, f.ID, []byte(original.Evidence.Case))
 	describe(w.tx, &f, best)
 	w.news[f.ID] = New
@@ -86,7 +86,6 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 	case home.ID == counted.ID:
 	case !counted.Reduced && home.ID == "":
 		home = counted
-		w.tx.Put(signatures, digest(reduced.Signature), []byte(home.ID))
 	case !counted.Reduced:
 		absorb(w.tx, &home, counted)
 	default:
@@ -98,6 +97,7 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 			findings.Put(w.tx, counted.ID, counted)
 		}
 	}
+	fileSignature(w.tx, reduced.Signature, home.ID)
 	if home.ID != counted.ID && returns(w.tx, home, reduced.Version, now()) {
 		w.reopen(&home, reduced, true)
 	} else if !home.Reduced || reduced.Instructions < home.Instructions {
@@ -109,18 +109,18 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 	return home
 }
 
-// How many miscompiles that are not fixed may differ only in their operations. One
-// fault in cse made 20 in six short runs, and each would have failed a nightly job.
-const mostVariants, mostVariantsWithoutPass = 8, 32
+// How many miscompiles that are not fixed one pass may have, or a whole compiler if
+// no pass is named. This bounds what a bug costs whose reductions have nothing in common.
+const mostVariants, mostVariantsWithoutPass = 16, 48
 
 // crowded reports whether a reduction would add one variant too many. It then stays
 // a hit of the counted finding, and gets its own once others are fixed.
 func crowded(tx *store.Tx, counted Finding, reduced Sighting) bool {
-	parts := strings.SplitAfterN(reduced.Signature, "|", 5) // kind, tool, pass, how, operations
+	parts := strings.SplitAfterN(reduced.Signature, "|", 5) // kind, tool, pass, how, and the rest
 	if reduced.Kind != oracle.Miscompile || len(parts) < 5 || !counted.Reduced || bySignature(tx, reduced.Signature).ID != "" {
 		return false
 	}
-	family, room := strings.Join(parts[:4], ""), mostVariants
+	family, room := strings.Join(parts[:3], ""), mostVariants
 	if parts[2] == "|" {
 		room = mostVariantsWithoutPass
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/fuzz/internal/cases"
 	"github.com/irsift/irsift/oracle"
 )
 
@@ -52,8 +53,9 @@ func (b *batch) programs(target *oracle.Target) (list []program) {
 				continue
 			}
 		}
-		recipe := recipe{prefix: prefix, avoid: b.avoider(random), crashOnly: random.IntN(8) < crashOnlyEighths(target)}
-		c, features := generate(GenerateOptions{Target: target, Seed: b.number(n)}, recipe)
+		c, features := cases.Generate(cases.Options{
+			Target: target, Seed: b.number(n), Prefix: prefix, Avoid: b.avoider(random), CrashOnly: random.IntN(8) < crashOnlyEighths(target),
+		})
 		list = append(list, program{c, features, -1})
 	}
 	return list
@@ -89,12 +91,12 @@ func (b *batch) run(ctx context.Context, t tester) (r result) {
 	variant := ^b.number(b.First)
 	t = t.variant(ctx, variant)
 	programs := b.programs(t.target)
-	cases := make([]*oracle.Case, len(programs))
+	all := make([]*oracle.Case, len(programs))
 	for i, p := range programs {
-		cases[i] = p.Case
+		all[i] = p.Case
 	}
 	balance := make([]int, len(b.Seeds)) // mutants that failed, less those that did not
-	for i, v := range t.target.JudgeAll(ctx, cases) {
+	for i, v := range t.target.JudgeAll(ctx, all) {
 		p, failure := programs[i], ""
 		switch {
 		case v.IsFinding():

@@ -10,7 +10,6 @@ import (
 	"github.com/irsift/irsift/compiler"
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
-	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/oracle"
 	"github.com/irsift/irsift/reduce"
@@ -134,26 +133,4 @@ func TestGeneratorCoversTheOperations(t *testing.T) {
 			t.Errorf("no %s", op)
 		}
 	}
-}
-
-// FuzzEmbedded holds for any bytes: the program is valid, and the healthy compiler keeps its meaning.
-func FuzzEmbedded(f *testing.F) {
-	for target := range byte(3) {
-		f.Add([]byte{target})
-		f.Add(append([]byte{target}, strings.Repeat("\xff", 500)...))
-		f.Add(append([]byte{target}, strings.Repeat("choices of every kind: 0123456789", 40)...))
-	}
-	targets, err := guidedTargets()
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		target, c := caseFrom(targets, data)
-		if err := verify.Module(c.Module); err != nil {
-			t.Fatalf("%v\n%s", err, c.Text())
-		}
-		if v := target.Judge(t.Context(), c); v.IsFinding() {
-			t.Fatalf("%s\n%s", v.Title, c.Text())
-		}
-	})
 }

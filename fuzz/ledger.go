@@ -2,7 +2,6 @@ package fuzz
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -16,7 +15,7 @@ type ledger struct {
 	announce func(f corpus.Finding, isNews bool)
 
 	mu        sync.Mutex
-	hits      map[string]uint // by first signature
+	paces     map[string]*pace // by first signature
 	reducing  map[string]bool
 	announced map[string]bool // by ID
 	known     []string        // keys; it only grows, so batches can share it
@@ -25,19 +24,25 @@ type ledger struct {
 func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) *ledger {
 	return &ledger{
 		Recorder: db.NewRecorder(), announce: announce,
-		hits: map[string]uint{}, reducing: map[string]bool{}, announced: map[string]bool{},
+		paces: map[string]*pace{}, reducing: map[string]bool{}, announced: map[string]bool{},
 	}
 }
 
-// worthReducing says whether to reduce a signature's nth hit. A miscompile's first
-// signature is coarse and may hide a second bug, so its first four hits are reduced,
-// and then hits 16, 64, 256 and so on. Others are tried until one is reduced.
-func worthReducing(kind oracle.Kind, n uint, reduced bool) bool {
-	powerOfFour := bits.OnesCount(n) == 1 && bits.TrailingZeros(n)%2 == 0
-	if kind == oracle.Miscompile {
-		return n <= 4 || powerOfFour
+// pace says which hits of a first signature to reduce. A miscompile's is coarse and
+// may hide more bugs, so its hits are reduced ever more seldom while they prove to be
+// known, and at once again after one that does not. Others are tried until one is reduced.
+type pace struct {
+	hits, next int
+	gap        float64
+}
+
+func (p *pace) due() bool {
+	if p.hits++; p.hits < p.next {
+		return false
 	}
-	return !reduced && powerOfFour
+	p.gap = max(1, p.gap*1.7)
+	p.next = p.hits + int(p.gap)
+	return true
 }
 
 // mostKnown bounds the size of a batch.
@@ -54,7 +59,7 @@ func (l *ledger) knownKeys() []string {
 func (l *ledger) has(signature string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.hits[signature] > 0
+	return l.paces[signature] != nil
 }
 
 // add records a hit, and says whether to reduce its case.
@@ -69,8 +74,10 @@ func (l *ledger) add(s found) (wanted bool, err error) {
 	if f.Reduced && s.Kind != oracle.Miscompile && len(l.known) < mostKnown && !slices.Contains(l.known, s.key()) {
 		l.known = append(l.known, s.key())
 	}
-	l.hits[s.Signature]++
-	wanted = worthReducing(s.Kind, l.hits[s.Signature], f.Reduced || l.reducing[s.Signature])
+	if l.paces[s.Signature] == nil {
+		l.paces[s.Signature] = new(pace)
+	}
+	wanted = l.paces[s.Signature].due() && (s.Kind == oracle.Miscompile || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }
@@ -83,6 +90,9 @@ func (l *ledger) addReduced(original corpus.Sighting, reduced *corpus.Sighting) 
 		return nil
 	}
 	f, err := l.AddReduced(original, *reduced)
+	if p := l.paces[original.Signature]; err == nil && p != nil && !l.announced[f.ID] {
+		p.gap, p.next = 0, 0
+	}
 	if err == nil {
 		l.note(f)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/fuzz/internal/cases"
 	"github.com/irsift/irsift/fuzz/internal/mutate"
 	"github.com/irsift/irsift/oracle"
 )
@@ -174,7 +175,7 @@ func mutant(target *oracle.Target, seed, donor string, number uint64, prefix str
 	case profile.GPU != 0 || profile.Compute:
 		c.ChooseDispatch(1+random.IntN(2)*7, number)
 	default:
-		c.ChooseInputs(inputsPerCase, number)
+		c.ChooseInputs(cases.Inputs, number)
 	}
 	finished, all := 0, 0
 	for run := range c.Run(oracle.RunOptions{Steps: 1 << 16}) {

@@ -1,16 +1,12 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"sort"
 	"strings"
 
-	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 )
 
@@ -21,7 +17,7 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 		return v
 	}
 	passes, prefix := t.stages(ctx, v.Case)
-	if t.tool == "llc" && len(passes) > 0 && prefix(0).Judge(ctx, v.Case).Kind == v.Kind {
+	if t.embedded == nil && len(passes) > 0 && prefix(0).Judge(ctx, v.Case).Kind == v.Kind {
 		return v // it takes only passes that cannot be left out
 	}
 	first := v
@@ -57,31 +53,4 @@ func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix f
 		passes = append(passes, string(m[1]))
 	}
 	return passes, prefix
-}
-
-// Explain gives a miscompile whose case has been reduced its final signature:
-// the pass, how the results differ, and the operations that are left.
-func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
-	if v = t.Blame(ctx, v); v.Kind != Miscompile {
-		return v
-	}
-	left := map[string]bool{}
-	for _, f := range v.Case.Module.Funcs() {
-		for instr := range f.Instrs() {
-			if op := instr.Op(); op != ir.OpRet && op != ir.OpDebug {
-				left[cmp.Or(instr.Intrinsic(), op.String())] = true
-			}
-		}
-	}
-	// These carry a wrong value to where it is seen, in many ways for one bug.
-	carriers := []string{"alloca", "load", "store", "br", "phi", "call"}
-	if slices.ContainsFunc(slices.Collect(maps.Keys(left)), func(op string) bool { return !slices.Contains(carriers, op) }) {
-		maps.DeleteFunc(left, func(op string, _ bool) bool { return slices.Contains(carriers, op) })
-	}
-	operations := strings.Join(slices.Sorted(maps.Keys(left)), ", ")
-	v.Title, v.Signature = oneLine(v.Title+" from "+cmp.Or(operations, "ret")), v.Signature+"|"+operations
-	if !strings.Contains(v.Signature, "|"+v.Pass+"|") {
-		v.Signature += "|" + v.Pass
-	}
-	return v
 }

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 )
 
@@ -49,18 +50,22 @@ func (t *Target) variantOf(c *Case) *Target {
 // AroundBadPass returns the IR before and after a miscompile's first bad pass, or
 // else the whole compiler. Both are empty if what comes out is not IR.
 func (t *Target) AroundBadPass(ctx context.Context, v Verdict) (before, after string) {
-	t = t.variantOf(v.Case)
+	source, output := t.variantOf(v.Case).aroundBadPass(ctx, v)
+	if source == nil || output == nil {
+		return "", ""
+	}
+	return text.Print(source), text.Print(output)
+}
+
+func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *ir.Module) {
 	source, last := v.Case.Module, t
 	passes, prefix := t.stages(ctx, v.Case)
-	if i := sort.Search(len(passes), func(i int) bool { return prefix(i+1).Judge(ctx, v.Case).Kind == v.Kind }); i < len(passes) {
+	if i := sort.Search(len(passes), func(i int) bool { return prefix(i+1).Judge(ctx, v.Case).Kind == v.Kind }); i < len(passes) && v.Pass != "" {
 		// An opt that runs no pass still renumbers and annotates, which would clutter a diff.
 		if last = prefix(i + 1); i > 0 || t.args != nil {
 			source, _ = prefix(i).Compile(ctx, source)
 		}
 	}
-	output, _ := last.Compile(ctx, v.Case.Module)
-	if source == nil || output == nil {
-		return "", ""
-	}
-	return text.Print(source), text.Print(output)
+	after, _ = last.Compile(ctx, v.Case.Module)
+	return source, after
 }

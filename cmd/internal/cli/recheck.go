@@ -12,7 +12,7 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/corpus"
-	"github.com/irsift/irsift/fuzz"
+	"github.com/irsift/irsift/fuzz/guided"
 	"github.com/irsift/irsift/oracle"
 )
 
@@ -151,7 +151,7 @@ func addCommand(d *database) *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var worst status
 			judged := false
-			options := corpus.ImportOptions{Options: r.Options, Decode: fuzz.Crasher, Each: func(file corpus.Imported) {
+			options := corpus.ImportOptions{Options: r.Options, Decode: guided.Crasher, Each: func(file corpus.Imported) {
 				worst, judged = max(worst, showImported(file)), judged || file.Verdict.Kind != oracle.Inconclusive
 			}}
 			r.Untrusted = false

@@ -124,10 +124,6 @@ func (a access) follow(pointer *ir.Value, align uint64, t *ir.Type) location {
 	}
 	at := a.follow(pointer.Arg(0), align, t)
 	variable, fixed := a.b.Offsets(pointer)
-	if at.element != nil && a.Faults.Has(fault.MemberOffset) {
-		at.offset = number(0)
-		variable = at.offset
-	}
 	at.offset = a.b.Op(ir.OpAdd, a.b.Op(ir.OpAdd, at.offset, variable), fixed)
 	return at
 }
@@ -141,6 +137,8 @@ func (a access) call(name string, overloads []*ir.Type, result *ir.Type, at loca
 	args := []*ir.Value{at.handle, at.element, at.offset}
 	if at.element == nil {
 		args[1], args[2] = at.offset, ir.Poison(ir.I32)
+	} else if name == loadCall && a.Faults.Has(fault.MemberOffset) {
+		args[2] = number(0)
 	}
 	v := a.Module.CallIntrinsic(name, overloads, result, append(args, value...)...)
 	a.done[v] = true

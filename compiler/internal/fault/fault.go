@@ -89,7 +89,7 @@ var Table = [...]Row{
 	ScratchOffsetSGPR5:  {"scratch-offset-sgpr5", "frame", "gfx9 hull and geometry shaders take the scratch wave offset from the first free SGPR, not from s5"},
 	WaitForgotten:       {"wait-forgotten", "waitcnt", "the loads that are under way are forgotten at a branch"},
 
-	MemberOffset:         {"member-offset", "resources", "a pointer into a structured buffer's element keeps only the constant offset of its last GEP"},
+	MemberOffset:         {"member-offset", "resources", "a load from a structured buffer leaves out the member's offset in its element"},
 	LowWordSigned:        {"low-word-signed", "flatten", "a 64-bit load from an array of words sign-extends the low one"},
 	PartialStoreMask:     {"partial-store-mask", "flatten", "a 16-bit store into an array of words clears only one byte first"},
 	RoundLosesZeroSign:   {"round-zero-sign", "intrinsics", "a double that is rounded to zero loses its sign"},

@@ -1,4 +1,7 @@
-package fuzz
+// Package guided lets a coverage-guided fuzzer choose the programs that the embedded
+// compiler is judged on. It stands apart from package fuzz, as such a fuzzer
+// instruments all that it imports.
+package guided
 
 import (
 	"context"
@@ -12,6 +15,7 @@ import (
 
 	headers "github.com/AdaLogics/go-fuzz-headers"
 
+	"github.com/irsift/irsift/fuzz/internal/cases"
 	"github.com/irsift/irsift/oracle"
 )
 
@@ -36,7 +40,8 @@ func caseFrom(targets []*oracle.Target, data []byte) (*oracle.Target, *oracle.Ca
 	choice, _ := consumer.GetInt() // zero if there is no data
 	rest, _ := consumer.GetNBytes(max(len(data)-1, 0))
 	target := targets[choice%len(targets)]
-	return target, Generate(GenerateOptions{Target: target, Choices: append([]byte{}, rest...)})
+	c, _ := cases.Generate(cases.Options{Target: target, Choices: append([]byte{}, rest...)})
+	return target, c
 }
 
 // Fuzz is the entry for go-fuzz. It judges the embedded compiler on the program

@@ -1,0 +1,56 @@
+// Package cases makes a case for a target: a generated program with its inputs.
+package cases
+
+import (
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/fuzz/internal/gen"
+	"github.com/irsift/irsift/oracle"
+)
+
+// Inputs is how many a case has. It trades the cost of interpreting against that of compiling.
+const Inputs = 12
+
+// Options say what case to make. Those after Choices are as in [gen.Config].
+type Options struct {
+	Target  *oracle.Target
+	Seed    uint64
+	Choices []byte // if not nil, in place of the seed
+
+	Size      int
+	Prefix    string
+	Avoid     func(feature string) bool
+	CrashOnly bool
+}
+
+// Generate also returns the features of its case, which has no inputs if it cannot be compared.
+func Generate(options Options) (*oracle.Case, []string) {
+	choices, profile := gen.FromSeed(options.Seed), options.Target.Profile()
+	if options.Choices != nil {
+		choices = gen.FromBytes(options.Choices)
+	}
+	p := gen.Generate(choices, gen.Config{
+		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
+		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
+		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size,
+	})
+	c := &oracle.Case{
+		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),
+	}
+	if p.CrashOnly {
+		return c, p.Features
+	}
+	if p.Items > 0 {
+		c.ChooseDispatch(p.Items, choices.Bits())
+	} else {
+		c.ChooseInputs(Inputs, choices.Bits())
+	}
+	if attrs := p.Entry.CallAttrs(); p.Terse {
+		for i, list := range attrs.Params {
+			attrs.Params[i] = list.Without("align", "dereferenceable", "noalias")
+		}
+	}
+	for v, broken := range c.BrokenFlags(func(v *ir.Value) bool { return p.Guarded[v] }) {
+		v.SetFlags(v.Flags() &^ broken)
+	}
+	return c, p.Features
+}

@@ -1,0 +1,211 @@
+package oracle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/gcn"
+	"github.com/irsift/irsift/oracle/internal/interp"
+)
+
+// Explain gives a miscompile whose case has been reduced its final signature:
+//
+//	miscompile|tool|pass|how|change|operations
+//
+// How says whether a value is wrong or only less defined. The change is what the pass
+// did, and the operations, joined by ", ", are those that it did it to. Two such
+// signatures are taken for one bug if only the operations differ, and those of one
+// are among the other's: a reduction leaves all that a bug needs, and often more.
+func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
+	if v = t.Blame(ctx, v); v.Kind != Miscompile {
+		return v
+	}
+	how := "value"
+	if strings.HasSuffix(v.Title, interp.NewPoison) || strings.HasSuffix(v.Title, interp.NewUndefined) {
+		how = "definedness"
+	}
+	change, culprits := "compiles", leftIn(v.Case.Module)
+	if before, after := t.aroundBadPass(ctx, v); before != nil && after != nil {
+		change, culprits = describeChange(before, after)
+	}
+	if i := slices.IndexFunc(bookkeeping, func(kind string) bool { return strings.HasSuffix(v.Title, kind) }); i >= 0 {
+		how, culprits = bookkeeping[i], nil
+	}
+	switch {
+	case slices.Contains(t.args, "-global-isel"):
+		change = "global-isel"
+	case change == "deletes" && how == "value": // one rule may do either, as its operands are constant or not
+		change = "rewrites"
+	}
+	if named := slices.DeleteFunc(slices.Clone(culprits), func(op string) bool { return strings.HasPrefix(op, addedMark) }); len(named) > 0 {
+		v.Title = oneLine(v.Title + " from " + strings.Join(named, ", "))
+	}
+	v.Signature = strings.Join([]string{string(Miscompile), t.tool, v.Pass, how, change, strings.Join(culprits, ", ")}, "|")
+	return v
+}
+
+// bookkeeping lists the faults of a GPU's code that any operation can have.
+var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump}
+
+const manyOperations = "many operations"
+
+// leftIn returns the operations of a case whose output is not IR. One that stays long
+// needs register pressure or its control flow, more than any operation.
+func leftIn(m *ir.Module) []string {
+	const long = 11
+	all := operationsOf(slices.Collect(maps.Values(instructionsOf(m, false))), "")
+	switch {
+	case slices.Contains(all, "br") || slices.Contains(all, "switch"):
+		return []string{"branches"}
+	case m.NumInstrs() > long:
+		return []string{manyOperations}
+	}
+	return telling(all)
+}
+
+// form is an instruction without the names of its operands, and how often a module has it.
+type form struct {
+	v     *ir.Value
+	count int
+}
+
+func instructionsOf(m *ir.Module, withConstants bool) map[string]form {
+	forms := map[string]form{}
+	for _, f := range m.Funcs() {
+		for v := range f.Instrs() {
+			key := fmt.Sprint(v.Op(), v.Pred(), v.Flags()&^ir.Tail, v.Type(), v.Intrinsic())
+			for _, arg := range operandsOf(v) {
+				if key += "," + arg.Type().String(); withConstants && arg.IsConst() && arg.Op() != ir.OpGlobal {
+					key += text.Constant(arg)
+				}
+			}
+			forms[key] = form{v, forms[key].count + 1}
+		}
+	}
+	return forms
+}
+
+func operandsOf(v *ir.Value) []*ir.Value {
+	if v.Op() == ir.OpCall {
+		return v.CallArgs()
+	}
+	return v.Args()
+}
+
+// operationName drops the types that a resource's intrinsics end in.
+func operationName(v *ir.Value) string {
+	name, _, _ := strings.Cut(cmp.Or(v.Intrinsic(), v.Op().String()), ".tdx.")
+	return name
+}
+
+func operationsOf(forms []form, mark string) (names []string) {
+	for _, f := range forms {
+		names = append(names, mark+operationName(f.v))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// addedMark starts an operation that a pass has made.
+const addedMark = "+"
+
+// surplus returns the forms that one module has more of than another.
+func surplus(ours, theirs map[string]form) (more []form) {
+	for key, f := range ours {
+		if f.count > theirs[key].count {
+			more = append(more, f)
+		}
+	}
+	return more
+}
+
+// describeChange says what a pass did to a reduced case, and to which operations. An
+// instruction whose operand has become a constant counts only if nothing else has changed.
+func describeChange(before, after *ir.Module) (change string, culprits []string) {
+	var removed, added, thinned []form
+	var now map[string]form
+	for _, withConstants := range []bool{false, true} {
+		if old := instructionsOf(before, withConstants); len(removed)+len(added) == 0 {
+			now = instructionsOf(after, withConstants)
+			removed, added = surplus(old, now), surplus(now, old)
+		}
+	}
+	remaining := operationsOf(slices.Collect(maps.Values(now)), "")
+	for _, f := range removed {
+		if f.v.Type() != ir.Void && f.v.Op() != ir.OpLoad && f.v.Op() != ir.OpGEP && slices.Contains(remaining, operationName(f.v)) {
+			thinned = append(thinned, f)
+		}
+	}
+	culprits = telling(operationsOf(removed, ""))
+	switch {
+	case len(removed)+len(added) == 0:
+		return "moves", moved(before)
+	case len(added) == 0 && len(thinned) == len(removed): // one now stands for another, whatever they compute
+		return "merges", nil
+	case len(added) == 0:
+		return "deletes", culprits
+	case len(culprits) == 0 || rankOf(culprits[0]) == carrier: // which says little
+		return "rewrites", append(culprits, operationsOf(added, addedMark)...)
+	}
+	return "rewrites", culprits
+}
+
+// moved returns the operations of a case whose instructions differ only in their
+// operands, or nothing if it has blocks for them to have moved between.
+func moved(before *ir.Module) []string {
+	if left := leftIn(before); !slices.Contains(left, "branches") {
+		return left
+	}
+	return nil
+}
+
+// The ranks of operations, by how much one says about a bug when it is left in its case.
+const (
+	scaffolding = iota
+	carrier     // of a wrong value to where it is seen
+	common
+	particular
+)
+
+var ranks = func() map[string]int {
+	table := map[string]int{}
+	for rank, names := range []string{
+		scaffolding: `ret amdgcn.workitem.id.x dx.thread.id dx.thread.id.in.group dx.flattened.thread.id.in.group
+			dx.resource.handlefrombinding dx.resource.load.rawbuffer dx.resource.store.rawbuffer`,
+		carrier: "alloca load store getelementptr br phi call extractvalue",
+		common:  "add sub mul and or xor icmp select zext sext trunc bitcast extractelement insertelement insertvalue",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = rank
+		}
+	}
+	return table
+}()
+
+func rankOf(operation string) int {
+	if rank, listed := ranks[operation]; listed {
+		return rank
+	}
+	return particular
+}
+
+// telling returns the operations that say most. A few say more together, but of
+// many, most are there only because the case would not shrink.
+func telling(operations []string) []string {
+	const few = 3
+	for least := carrier; least <= particular; least++ {
+		kept := slices.DeleteFunc(slices.Clone(operations), func(op string) bool { return rankOf(op) < least })
+		if above := slices.ContainsFunc(kept, func(op string) bool { return rankOf(op) > least }); !above || least > carrier && len(kept) <= few {
+			if len(kept) > few && least > carrier {
+				return []string{manyOperations}
+			}
+			return kept
+		}
+	}
+	return nil
+}
