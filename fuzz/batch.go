@@ -40,36 +40,39 @@ func (b *batch) number(n int) uint64 { return rand.NewPCG(b.Seed, uint64(n)).Uin
 
 func (b *batch) programs(target *oracle.Target) (list []program) {
 	declared := declarations{}
+	prefix := func() string {
+		if !target.Batches() {
+			return ""
+		}
+		return "c" + strconv.Itoa(len(list)) + "."
+	}
 	for n := b.First; n < b.End; n++ {
-		prefix, random := "", rand.New(rand.NewPCG(b.number(n), 1))
-		if target.Batches() {
-			prefix = "c" + strconv.Itoa(n-b.First) + "."
+		random := rand.New(rand.NewPCG(b.number(n), 1))
+		generate := func(seed uint64, crashOnly bool) {
+			c, features := cases.Generate(cases.Options{Target: target, Seed: seed, Prefix: prefix(), Avoid: b.avoider(random), CrashOnly: crashOnly})
+			list = append(list, program{c, features, -1})
 		}
 		if len(b.Seeds) > 0 {
 			seed := random.IntN(len(b.Seeds))
-			c := mutant(target, b.Seeds[seed], b.Seeds[random.IntN(len(b.Seeds))], b.number(n), prefix)
+			c := mutant(target, b.Seeds[seed], b.Seeds[random.IntN(len(b.Seeds))], b.number(n), prefix())
 			if c != nil && (!target.Batches() || declared.admit(c.Module)) {
 				list = append(list, program{c, nil, seed})
 				continue
 			}
 		}
-		c, features := cases.Generate(cases.Options{
-			Target: target, Seed: b.number(n), Prefix: prefix, Avoid: b.avoider(random), CrashOnly: random.IntN(8) < crashOnlyEighths(target),
-		})
-		list = append(list, program{c, features, -1})
+		// Where results are compared, the others come on top of the cases that were asked for.
+		generate(b.number(n), !target.Compares() && random.IntN(3) == 0)
+		if target.Compares() && takesCrashOnly(target) && random.IntN(8) == 0 {
+			generate(random.Uint64(), true)
+		}
 	}
 	return list
 }
 
-// crashOnlyEighths is the share of a target's programs that use what cannot be compared.
-func crashOnlyEighths(target *oracle.Target) int {
-	switch args := target.Args(); {
-	case args == nil || target.Profile().Compute || (oracle.Command{Args: args}).Tool() == "lli":
-		return 0
-	case target.Compares():
-		return 1
-	}
-	return 3
+// takesCrashOnly reports whether a target is meant to compile all of IR, and need not run it.
+func takesCrashOnly(target *oracle.Target) bool {
+	args := target.Args()
+	return args != nil && !target.Profile().Compute && (oracle.Command{Args: args}).Tool() != "lli"
 }
 
 // avoider decides for one program which features it does without.

@@ -50,7 +50,7 @@ func fuzzCommand() *cobra.Command {
 	flags.StringArrayVar(&f.corpus, "corpus", nil, "mutate and splice the functions of the .ll and .bc files in this `folder`; may be repeated")
 	flags.BoolVar(&f.NoFeedback, "no-feedback", false, "do not keep and mutate the programs that reach something new")
 	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
-	flags.IntVar(&f.Cases, "cases", 0, "stop after this many programs")
+	flags.IntVar(&f.Cases, "cases", 0, "stop after this many cases")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "how many cores to use (default all)")
 	flags.DurationVar(&f.target.Timeout, "timeout", oracle.DefaultTimeout, "how long one run of the compiler may take")
