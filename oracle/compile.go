@@ -50,10 +50,15 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 var refusal = regexp.MustCompile(`(?i)LLVM ERROR: .*(unsupported|unimplemented|not (yet |currently )?(supported|implemented)|` +
 	`(does not|doesn't|don't|do not) support|only support|could not be resolved|no libcall available)`)
 
+// diagnostic matches an error that a tool reports and goes on from, in no fit state.
+var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in function .*?\): )?(.*)`)
+
 func (t *Target) judgeExit(exit child.Exit) Verdict {
 	v := judgeExit(t.tool, exit)
 	if v.Kind == Crash && refusal.MatchString(v.Title) {
 		v.Kind = Inconclusive
+	} else if m := diagnostic.FindSubmatch(exit.Stderr); m != nil && t.tool == "llc" && v.Kind != Pass && v.Kind != Hang {
+		v.Kind, v.Title = Inconclusive, oneLine("llc: error: "+string(m[2]))
 	}
 	v.declined = v.Kind == Inconclusive
 	return v
