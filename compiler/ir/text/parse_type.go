@@ -150,6 +150,9 @@ func (p *parser) vectorType(first token) *ir.Type {
 	if n == 0 {
 		p.failAt(first.pos(), "a vector needs at least one lane")
 	}
+	if n > maxLanes || n*uint64(lane.Bits()) > maxVectorBits {
+		p.failAt(first.pos(), "the vector is larger than the limit of %d lanes and %d MiB", maxLanes, maxVectorBits>>23)
+	}
 	if !lane.IsInt() && !lane.IsFloat() && !lane.IsPointer() && lane.Kind() != ir.KindTarget {
 		p.failAt(first.pos(), "a vector cannot hold %s", lane)
 	}

@@ -5,6 +5,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -22,6 +23,10 @@ const (
 	MaxDepth = 2000    // of types, constants and metadata written inside each other
 )
 
+// A vector's limits are far above what a backend can compile. LLVM reads 2^32 lanes,
+// and a pass that spelled out so many would take all the memory there is.
+const maxLanes, maxVectorBits = 1 << 16, 1 << 24
+
 // Source is a named text.
 type Source struct {
 	Name string
@@ -31,22 +36,30 @@ type Source struct {
 // Read reads a text as editors save it: it honours a byte order mark, and
 // makes CRLF a newline. It is quickest if r has a Size, as an [io.SectionReader] does.
 func Read(name string, r io.Reader) (Source, error) {
-	var all strings.Builder
+	const usualPiece = 1 << 20
 	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxBytes>>20)
+	size := int64(usualPiece)
 	if sized, ok := r.(interface{ Size() int64 }); ok {
-		if sized.Size() > MaxBytes {
+		if size = sized.Size() + 1; size > MaxBytes+1 {
 			return Source{}, tooLarge
 		}
-		all.Grow(int(sized.Size()))
 	}
+	// One buffer that grew would leave several times the text as garbage.
+	var pieces []string
 	decoded := transform.NewReader(r, xunicode.BOMOverride(transform.Nop))
-	if _, err := io.Copy(&all, io.LimitReader(decoded, MaxBytes+1)); err != nil {
-		return Source{}, err
+	for total := 0; ; size = usualPiece {
+		var piece strings.Builder
+		piece.Grow(int(size))
+		_, err := io.CopyN(&piece, decoded, size)
+		switch pieces, total = append(pieces, piece.String()), total+piece.Len(); {
+		case total > MaxBytes:
+			return Source{}, tooLarge
+		case errors.Is(err, io.EOF):
+			return Source{name, strings.ReplaceAll(strings.Join(pieces, ""), "\r\n", "\n")}, nil
+		case err != nil:
+			return Source{}, err
+		}
 	}
-	if all.Len() > MaxBytes {
-		return Source{}, tooLarge
-	}
-	return Source{name, strings.ReplaceAll(all.String(), "\r\n", "\n")}, nil
 }
 
 // Error is a fault at a place in a text.

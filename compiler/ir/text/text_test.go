@@ -108,6 +108,14 @@ func TestWriteIsPrintInPieces(t *testing.T) {
 	}
 }
 
+func TestAStreamIsReadWhole(t *testing.T) {
+	const lines = 1 << 20
+	source, err := Read("f", io.MultiReader(strings.NewReader(strings.Repeat(";\r\n", lines))))
+	if err != nil || source.Text != strings.Repeat(";\n", lines) {
+		t.Errorf("read %d bytes: %v", len(source.Text), err)
+	}
+}
+
 func TestTooLargeAFileIsNotRead(t *testing.T) {
 	if _, err := Read("f", io.NewSectionReader(nil, 0, MaxBytes+1)); err == nil || err.Error() != "f is larger than the limit of 1024 MiB" {
 		t.Errorf("got %v", err)
@@ -134,6 +142,8 @@ func TestErrors(t *testing.T) {
 		chain("%%t%d = type { %%t%d }", MaxDepth+1) + "%t2001 = type {}":              "nested deeper than the limit",
 		"%t0 = type {}\n" + chain("%%t%[2]d = type { [1 x %%t%[1]d] }", MaxDepth):     "nested deeper than the limit",
 		"%t0 = type i8\n" + chain("%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]", 60): "stands for more than the limit",
+		"@g = global <65537 x i1> undef":                                              "f:1:13: the vector is larger than the limit of 65536 lanes and 2 MiB",
+		"@g = global <3 x i8388608> undef":                                            "the vector is larger than the limit",
 		"!1 = !{}\n!0 = !{}\n!1 = !{}":                                                "f:3:1: !1 is defined twice",
 	} {
 		if _, err := (Source{"f", src}).Parse(); err == nil || !strings.Contains(err.Error(), want) {

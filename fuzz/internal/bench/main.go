@@ -60,7 +60,7 @@ func main() {
 	flag.StringVar(&b.module, "module", "", "the .ll `file` for fmt (default 25 MB, made by clang++)")
 	flag.DurationVar(&b.time, "time", 10*time.Second, "the length of each campaign")
 	flag.IntVar(&b.programs, "programs", 40, "how many Csmith programs to interpret")
-	flag.IntVar(&b.failures, "failures", 8, "how many failures of llc to reduce")
+	flag.IntVar(&b.failures, "failures", 6, "how many failures of llc to reduce")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, "usage: bench [FLAG]... [ROW]...\nrows:")
 		for _, r := range rows {

@@ -35,6 +35,7 @@ type failure struct {
 // failure under each of the fragile options.
 func (b *bench) findFailures(ctx context.Context) (found []failure, err error) {
 	const mostSeeds, csmithEvery = 600, 3
+	const slowestFailure = 0.25 // seconds, well within the limit in testScript
 	used := map[string]bool{}
 	for seed := 1; seed <= mostSeeds && len(found) < b.failures; seed++ {
 		options := fragile[seed%len(fragile)]
@@ -53,11 +54,11 @@ func (b *bench) findFailures(ctx context.Context) (found []failure, err error) {
 		if err != nil {
 			return nil, err
 		}
-		u, err := b.run(ctx, process{args: f.llc, stdin: f.module, timeout: 10 * time.Second})
+		u, err := b.run(ctx, process{args: f.llc, stdin: f.module, timeout: 5 * time.Second})
 		if err != nil && !ended(err) {
 			return nil, err
 		}
-		if f.message = string(failureMessage.Find(u.stderr)); f.message != "" {
+		if f.message = string(failureMessage.Find(u.stderr)); f.message != "" && u.seconds < slowestFailure {
 			found, used[options] = append(found, f), true
 		}
 	}
@@ -69,9 +70,11 @@ func (b *bench) findFailures(ctx context.Context) (found []failure, err error) {
 
 var hostAttributes = regexp.MustCompile(`"(target-cpu|tune-cpu|target-features)"="[^"]*"`)
 
-// testScript counts its runs, as lines of a file.
+// testScript counts its runs, as lines of a file. Some candidates make llc loop, and
+// llvm-reduce has no timeout, so the script has its own.
 const testScript = `#!/bin/sh
 echo >> runs
+ulimit -t 1
 %s "$1" 2>&1 | grep -qF -e %s
 `
 
@@ -110,6 +113,8 @@ func (b *bench) reduce(ctx context.Context) ([]figure, error) {
 			if err != nil {
 				return nil, fmt.Errorf("on %q: %w", f.message, err)
 			}
+			fmt.Fprintf(os.Stderr, "%s: %.0f runs and %.1f s leave %.0f of %d instructions: %s\n",
+				filepath.Base(reducer[0]), r.runs, r.seconds, r.instructions, instructions(f.module), f.message)
 			root := func(x float64) float64 { return math.Pow(x, 1/float64(len(failures))) }
 			*mean = reduction{mean.runs * root(r.runs), mean.seconds * root(r.seconds), mean.instructions * root(r.instructions)}
 		}

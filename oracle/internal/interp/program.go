@@ -27,7 +27,7 @@ const (
 // Limits of one run. Past them it is inconclusive.
 const (
 	maxMemory  = 256 << 20
-	maxObjects = 1 << 24
+	maxObjects = 1 << 22 // each takes about 300 bytes beside its contents
 	maxDepth   = 20000
 	maxCells   = 1 << 16 // lanes and members of one value
 	maxFrame   = 1 << 22 // cells of one function
