@@ -113,6 +113,9 @@ func (f *File) Verify() error {
 		return nil
 	}
 	err := f.transact(false, func(tx *Tx) error {
+		if err := tx.checkPages(false); err != nil {
+			return err
+		}
 		for _, b := range f.buckets {
 			for range tx.All(b, "") { // which checks each sum
 			}
@@ -196,7 +199,7 @@ func (f *File) checkFormat(tx *Tx, size int64) error {
 		return f.damaged("its end is missing")
 	}
 	if !f.opened {
-		if err := tx.checkPages(); err != nil {
+		if err := tx.checkPages(true); err != nil {
 			return err
 		}
 	}

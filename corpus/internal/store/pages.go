@@ -30,18 +30,20 @@ type pages struct {
 	size    uint64
 	seen    []bool
 	problem string
+	// quick takes the siblings of a leaf for leaves, unread. That is enough for reading.
+	quick bool
 }
 
 type page struct{ id, kind, count, length uint64 }
 
 // checkPages returns an error unless its pages form trees within the file.
-func (tx *Tx) checkPages() error {
+func (tx *Tx) checkPages(quick bool) error {
 	file, err := os.Open(tx.file.path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	p := pages{file: file, size: uint64(tx.bolt.DB().Info().PageSize)}
+	p := pages{file: file, quick: quick, size: uint64(tx.bolt.DB().Info().PageSize)}
 	p.seen = make([]bool, uint64(tx.bolt.Size())/p.size)
 	p.freelist(order.Uint64(p.read(uint64(tx.bolt.ID()%2), freelistInMeta+8)[freelistInMeta:]))
 	if p.tree(uint64(tx.bolt.Cursor().Bucket().RootPage()), true); p.problem != "" {
@@ -80,24 +82,27 @@ func (p *pages) claim(id uint64) (h page, ok bool) {
 }
 
 // tree checks a tree of buckets, or else of records, which have their checksums.
-func (p *pages) tree(id uint64, ofBuckets bool) {
+func (p *pages) tree(id uint64, ofBuckets bool) (isLeaf bool) {
 	h, ok := p.claim(id)
 	fits := headerSize+h.count*elementSize <= h.length
 	if !ok || !p.demand(fits && (h.kind == leafPage || h.kind == branchPage && h.count > 0), id) || h.kind == leafPage && !ofBuckets {
-		return
+		return true
 	}
-	data := p.read(id, h.length)
+	data, overLeaves := p.read(id, h.length), false
 	for i := range h.count {
 		element := data[headerSize+i*elementSize:]
 		field := func(n int) uint64 { return uint64(order.Uint32(element[4*n:])) }
 		if h.kind == branchPage { // the key's offset and size, and the child
-			if p.demand(field(0)+field(1) <= uint64(len(element)), id) {
-				p.tree(order.Uint64(element[8:]), ofBuckets)
+			child := order.Uint64(element[8:])
+			sound := p.demand(field(0)+field(1) <= uint64(len(element)) && child < uint64(len(p.seen)) && !p.seen[child], id)
+			if sound && (!overLeaves || !p.quick || ofBuckets) {
+				overLeaves = p.tree(child, ofBuckets)
 			}
 		} else if value := field(1) + field(2); p.demand(value+field(3) <= uint64(len(element)), id) { // flags, offset, two sizes
 			p.bucket(id, element[value:][:field(3)])
 		}
 	}
+	return h.kind == leafPage
 }
 
 func (p *pages) bucket(parent uint64, value []byte) {
