@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,7 +43,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	if len(cases) == 1 || !t.Batches() {
 		verdicts := make([]Verdict, len(cases))
 		for i, c := range cases {
-			verdicts[i] = t.Judge(ctx, c)
+			verdicts[i] = t.patient().Judge(ctx, c)
 		}
 		return verdicts
 	}
@@ -77,10 +78,13 @@ func (t *Target) listening() *Target {
 // narrow finds the cases that made the tool fail, starting with the one it names.
 func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (verdicts []Verdict) {
 	if i := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil }); i >= 0 {
-		verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, t.Judge(ctx, cases[i]))
+		verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, t.patient().Judge(ctx, cases[i]))
 	} else {
-		half := len(cases) / 2
-		verdicts = append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
+		half, hasty := len(cases)/2, t
+		if failure.Kind == Hang { // each level would wait as long again
+			hasty = t.WithTimeout(cmp.Or(t.options.Timeout, DefaultTimeout) / 8)
+		}
+		verdicts = append(hasty.judgeBatch(ctx, cases[:half]), hasty.judgeBatch(ctx, cases[half:])...)
 	}
 	// A batch may be slow only because it is large.
 	if failure.IsFinding() && failure.Kind != Hang && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind }) {
@@ -89,15 +93,19 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 	return verdicts
 }
 
+// patient returns the target with the user's timeout, which alone can show a hang.
+func (t *Target) patient() *Target { return t.WithTimeout(t.options.Timeout) }
+
 // isolate shows a miscompile that was seen in a batch again, alone if it can.
 func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict) Verdict {
-	if alone := t.Judge(ctx, cases[i]); alone.IsFinding() {
+	if alone := t.patient().Judge(ctx, cases[i]); alone.IsFinding() {
 		return alone
 	}
 	return t.smallestGroup(ctx, seen.Case, cases, seen)
 }
 
 func (t *Target) smallestGroup(ctx context.Context, c *Case, group []*Case, seen Verdict) Verdict {
+	t = t.patient()
 	best := t.Judge(ctx, c.With(merge(group)))
 	if !best.Shows(seen) {
 		return inconclusive("a failure did not happen again: " + seen.Title)
