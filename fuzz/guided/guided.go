@@ -5,10 +5,14 @@ package guided
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -34,13 +38,21 @@ var guidedTargets = sync.OnceValues(func() (targets []*oracle.Target, err error)
 	return targets, nil
 })
 
-// caseFrom lets the first byte choose the target, and the rest the program.
+// tailBytes is enough for the choices of most programs.
+const tailBytes = 8 << 10
+
+// caseFrom lets the first byte choose the target, and the rest the program. Choices
+// past the end follow from the data, as fuzzers start from inputs of a few bytes.
 func caseFrom(targets []*oracle.Target, data []byte) (*oracle.Target, *oracle.Case) {
 	consumer := headers.NewConsumer(data)
 	choice, _ := consumer.GetInt() // zero if there is no data
 	rest, _ := consumer.GetNBytes(max(len(data)-1, 0))
 	target := targets[choice%len(targets)]
-	c, _ := cases.Generate(cases.Options{Target: target, Choices: append([]byte{}, rest...)})
+	var seed [32]byte
+	binary.LittleEndian.PutUint32(seed[:], crc32.ChecksumIEEE(data))
+	tail := make([]byte, tailBytes)
+	_, _ = rand.NewChaCha8(seed).Read(tail) // which never fails
+	c, _ := cases.Generate(cases.Options{Target: target, Choices: slices.Concat(rest, tail)})
 	return target, c
 }
 
