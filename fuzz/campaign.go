@@ -121,7 +121,7 @@ const saveInterval = 5 * time.Second
 
 func (c *campaign) save() error {
 	s := c.snapshot()
-	run := corpus.Run{Seconds: s.Seconds, Seed: s.Seed, Programs: s.Cases + s.CrashOnly, Instructions: s.Instructions}
+	run := corpus.Run{Seconds: s.Seconds, Seed: s.Seed, Programs: s.Cases + s.CrashOnly, Instructions: s.Instructions, Reach: s.Reach}
 	for _, t := range c.Targets {
 		run.Targets = append(run.Targets, t.String())
 	}
