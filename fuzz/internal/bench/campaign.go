@@ -27,7 +27,7 @@ func (b *bench) campaign(ctx context.Context, target string, jobs int) (s fuzz.S
 // stressRate returns the instructions per CPU second of "llvm-stress -size 100 | opt -O2".
 func (b *bench) stressRate(ctx context.Context) (float64, error) {
 	var count, seconds float64
-	for seed, start := 1, time.Now(); seed == 1 || time.Since(start) < b.time/2; seed++ {
+	for seed, start := 1, time.Now(); seed == 1 || time.Since(start) < b.time/4; seed++ {
 		stress, err := b.run(ctx, command(b.tool("llvm-stress"), "-size", "100", "-seed", strconv.Itoa(seed)))
 		if err != nil {
 			return 0, err
@@ -41,13 +41,18 @@ func (b *bench) stressRate(ctx context.Context) (float64, error) {
 	return count / seconds, nil
 }
 
+// againstStress runs the peer before and after, as a shared machine's speed drifts.
 func (b *bench) againstStress(ctx context.Context, target string, must, aim float64) (figure, fuzz.Summary, error) {
-	peer, err := b.stressRate(ctx)
+	before, err := b.stressRate(ctx)
 	if err != nil {
 		return figure{}, fuzz.Summary{}, err
 	}
 	s, err := b.campaign(ctx, target, 1)
-	rate := float64(s.Instructions) / (s.OwnCPUSeconds + s.ToolCPUSeconds)
+	if err != nil {
+		return figure{}, s, err
+	}
+	after, err := b.stressRate(ctx)
+	rate, peer := float64(s.Instructions)/(s.OwnCPUSeconds+s.ToolCPUSeconds), (before+after)/2
 	return figure{
 		what: "instructions per CPU second", value: rate / peer, must: must, aim: aim,
 		detail: fmt.Sprintf("%.0f, against %.0f of llvm-stress | opt -O2", rate, peer),
