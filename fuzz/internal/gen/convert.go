@@ -50,18 +50,19 @@ func (b *builder) convertLanes(x *ir.Value, t *ir.Type) *ir.Value {
 		return b.castTo(oneOf(b.Choices, ir.OpSIToFP, ir.OpUIToFP), b.machineWidth(x), t)
 	case to.IsFloat():
 		return b.resize(x, t, ir.OpFPExt)
-	case b.oneIn(2) || to.Bits() > 64:
-		return b.resize(b.castTo(ir.OpBitCast, b.definite(x), t.WithScalar(ir.IntType(from.Bits()))), t, ir.OpZExt)
 	}
-	return b.floatToInt(x, t)
+	if op := oneOf(b.Choices, ir.OpFPToSI, ir.OpFPToUI); t.Scalar().Bits() <= 64 && b.oneIn(2) && !b.avoids(op.String()) {
+		return b.floatToInt(op, x, t)
+	}
+	return b.resize(b.castTo(ir.OpBitCast, b.definite(x), t.WithScalar(ir.IntType(x.Type().Scalar().Bits()))), t, ir.OpZExt)
 }
 
 // floatToInt saturates, or else guards a conversion that is poison out of range.
-func (b *builder) floatToInt(x *ir.Value, t *ir.Type) *ir.Value {
-	op := oneOf(b.Choices, ir.OpFPToSI, ir.OpFPToUI)
+func (b *builder) floatToInt(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 	if name := op.String() + ".sat"; b.oneIn(2) && b.mayCall(name) {
 		return b.emit(b.module.CallIntrinsic(name, []*ir.Type{t, x.Type()}, t, x))
 	}
+	b.note(op.String())
 	return b.inRange(op, x, t)
 }
 

@@ -138,8 +138,8 @@ func (b *builder) exoticFloat() {
 			x = b.binary(oneOf(b.Choices, ir.OpFAdd, ir.OpFSub, ir.OpFMul), x, y)
 		}
 	}
-	if b.oneIn(3) {
-		b.offer(b.castTo(oneOf(b.Choices, ir.OpFPToSI, ir.OpFPToUI), x, t.WithScalar(storable(b.scalarInt()))))
+	if op := oneOf(b.Choices, ir.OpFPToSI, ir.OpFPToUI); b.oneIn(3) && b.uses(op.String()) {
+		b.offer(b.castTo(op, x, t.WithScalar(storable(b.scalarInt()))))
 	} else {
 		b.offer(b.resize(x, from, ir.OpFPExt))
 	}

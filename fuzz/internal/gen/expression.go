@@ -30,7 +30,7 @@ type binding struct {
 
 // newExpression takes its shape and one of its main types from t.
 func (b *builder) newExpression(t *ir.Type) *expression {
-	e := &expression{builder: b, daring: b.observable() && !b.config.HLSL && b.oneIn(3), fresh: b.oneIn(3), known: make([]binding, 0, 16)}
+	e := &expression{builder: b, daring: b.oneIn(3) && b.dares(), fresh: b.oneIn(3), known: make([]binding, 0, 16)}
 	integer, float := t.Scalar(), pick(b.Choices, b.floats)
 	if integer.IsFloat() {
 		integer, float = oneOf(b.Choices, ir.IntType(t.Scalar().Bits()), b.scalarInt()), t.Scalar()
@@ -43,6 +43,8 @@ func (b *builder) newExpression(t *ir.Type) *expression {
 	}
 	return e
 }
+
+func (b *builder) dares() bool { return b.observable() && !b.config.HLSL && !b.avoids(storedPoison) }
 
 // neighbours returns t with a narrower and a wider type of an ordered list, often the nearest.
 func (g *generator) neighbours(t *ir.Type, list []*ir.Type) [3]*ir.Type {
@@ -91,10 +93,13 @@ func (e *expression) build(t *term, like *ir.Type) *ir.Value {
 	if e.misses() {
 		op = pick(e.Choices, op.members)
 	}
-	if len(args) == 2 && op.takes[0] == op.takes[1] && (op.op.IsCommutative() && e.oneIn(3) || e.misses() && e.oneIn(2)) {
+	if len(args) == 2 && op.takes[0] == op.takes[1] && (op.op.IsCommutative() && e.oneIn(4) || e.misses() && e.oneIn(2)) {
 		slices.Reverse(args)
 	}
 	v := e.apply(op, args...)
+	if e.daring {
+		e.note(storedPoison)
+	}
 	if e.misses() && e.oneIn(2) { // many rules ask for one use
 		e.conclude(v)
 	}

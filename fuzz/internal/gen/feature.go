@@ -9,15 +9,16 @@ import (
 // A feature is something that a program can do without: a kind of statement, an
 // operation that no glue needs, or one of these traits.
 const (
-	vectors    = "vector"
-	oddLanes   = "odd-lanes" // one, or no power of two
-	floats     = "float"
-	halves     = "half"
-	oddInts    = "odd-int" // not 1, 8, 16, 32, 64 or 128 bits
-	wideInts   = "wide-int"
-	intrinsics = "intrinsic"
-	flags      = "flags"
-	attributes = "attributes"
+	vectors      = "vector"
+	oddLanes     = "odd-lanes" // one, or no power of two
+	floats       = "float"
+	halves       = "half"
+	oddInts      = "odd-int" // not 1, 8, 16, 32, 64 or 128 bits
+	wideInts     = "wide-int"
+	intrinsics   = "intrinsic"
+	flags        = "flags"
+	attributes   = "attributes"
+	storedPoison = "stored-poison" // a result may be poison
 )
 
 func (g *generator) avoids(feature string) bool {

@@ -62,15 +62,16 @@ type generator struct {
 	guarded  map[*ir.Value]bool
 	features []string
 	palette
-	menu      []*feature // each as often as it is likely
-	flagOdds  int        // one in how many instructions get poison flags; zero for none
-	watchOdds int        // one in how many statements have their result stored at once; zero for none
-	fastMath  bool
-	globals   []region
-	helpers   []helper
-	nextIndex int
-	items     int
-	outLimit  uint64 // of the results of one call
+	menu       []*feature // each as often as it is likely
+	flagOdds   int        // one in how many instructions get poison flags; zero for none
+	watchOdds  int        // one in how many statements have their result stored at once; zero for none
+	unpackOdds int        // one in how many short vectors are stored lane by lane
+	fastMath   bool
+	globals    []region
+	helpers    []helper
+	nextIndex  int
+	items      int
+	outLimit   uint64 // of the results of one call
 }
 
 // builder holds the state of one function.
@@ -118,7 +119,7 @@ func Generate(choices *Choices, config Config) Program {
 	g.choosePalette()
 	g.chooseMenu()
 	g.chooseOperations()
-	g.flagOdds, g.watchOdds = oneOf(choices, 0, 1, 2, 4), oneOf(choices, 0, 2, 0, 5)
+	g.flagOdds, g.watchOdds, g.unpackOdds = oneOf(choices, 0, 1, 2, 4), oneOf(choices, 0, 2, 0, 5), oneOf(choices, 64, 64, 8, 2)
 	g.fastMath = config.CrashOnly && !g.oneIn(3) && !g.avoids("fast-math")
 	for range g.below(3) * g.below(2) {
 		if !config.HLSL && g.uses("global") {

@@ -40,8 +40,8 @@ func (g *generator) gpuFeatures() []feature {
 		return nil
 	}
 	return []feature{
-		{"format-load", (*builder).formatLoad, 2, floats}, {"unpack", (*builder).unpackSome, 1, vectors}, {"local-memory", (*builder).localMemory, 1, ""},
-		{"flat-pointer", (*builder).flatPointer, 1, ""}, {"large-vector", (*builder).largeVector, 1, vectors}, {"pressure", (*builder).pressure, 1, vectors},
+		{"format-load", (*builder).formatLoad, 8, floats}, {"local-memory", (*builder).localMemory, 4, ""},
+		{"flat-pointer", (*builder).flatPointer, 3, ""}, {"large-vector", (*builder).largeVector, 2, vectors}, {"pressure", (*builder).pressure, 2, vectors},
 	}
 }
 
@@ -190,27 +190,7 @@ func (b *builder) formatLoad() {
 	descriptor := b.emit(ir.NewValue(ir.OpInsertElement, words, rest, b.castTo(ir.OpPtrToInt, b.texels, ir.I32), ir.Zero(ir.I32)))
 	zero := ir.Zero(ir.I32)
 	v := b.intrinsic("amdgcn.struct.buffer.load.format", t, t, descriptor, b.bounded(ir.I32, texelCount), zero, zero, zero)
-	if !t.IsVector() || b.oneIn(2) || !b.unpack(v) {
-		b.offer(v)
-	}
-}
-
-func (b *builder) unpackSome() { b.unpack(b.definite(b.someVector())) }
-
-// unpack stores a vector's lanes side by side as dwords, if there is room.
-func (b *builder) unpack(v *ir.Value) bool {
-	t := v.Type()
-	if b.out == nil || b.outSize >= b.outLimit || t.Elem().Bits() > 32 {
-		return false
-	}
-	ints, extend := t.WithScalar(ir.IntType(t.Elem().Bits())), oneOf(b.Choices, ir.OpZExt, ir.OpZExt, ir.OpSExt)
-	if ints != t {
-		v = b.castTo(ir.OpBitCast, v, ints)
-	}
-	for i := range t.Len() {
-		b.observe(b.resize(b.emit(ir.NewValue(ir.OpExtractElement, ints.Elem(), v, ir.ConstInt(ir.I32, int64(i)))), ir.I32, extend))
-	}
-	return true
+	b.exact[b.offer(v)] = true
 }
 
 func (b *builder) localMemory() {

@@ -12,8 +12,8 @@ type feature struct {
 }
 
 var (
-	intIntrinsic   = single("smin", "sadd.sat", "sshl.sat", "fshl", "ctpop", "abs", "scmp")
-	floatIntrinsic = single("minnum", "copysign", "fneg", "sqrt", "fma", "ldexp", "is.fpclass")
+	intIntrinsic   = single("smin sadd.sat sshl.sat fshl ctpop abs scmp")
+	floatIntrinsic = single("minnum copysign fneg sqrt fma ldexp is.fpclass")
 )
 
 // features lists every kind of statement with its weight. Each program uses a
@@ -57,7 +57,7 @@ var sweep = feature{"sweep", (*builder).sweep, 3, ""}
 
 // onlySweeps is likelier for a real backend, which gets through a tenth as many programs as an optimiser.
 func (g *generator) onlySweeps() bool {
-	odds := 10
+	odds := 6
 	if g.config.GPU != 0 && !g.config.Basic {
 		odds = 3
 	}

@@ -115,7 +115,7 @@ var operationLimits = map[string]limits{
 }
 
 // optionalOps are the instructions that no glue needs.
-var optionalOps = []ir.Op{ir.OpSDiv, ir.OpUDiv, ir.OpSRem, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFreeze}
+var optionalOps = []ir.Op{ir.OpSDiv, ir.OpUDiv, ir.OpSRem, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFPToSI, ir.OpFPToUI, ir.OpFreeze}
 
 // operations holds each operation by name, and weighted each as often as it is likely.
 var operations, weighted = listOperations()
@@ -137,6 +137,14 @@ func listOperations() (byName map[string]*operation, weighted []*operation) {
 		}
 	}
 	return byName, weighted
+}
+
+// familiesOf returns the named operations with all their siblings.
+func familiesOf(names string) (list []*operation) {
+	for name := range strings.FieldsSeq(names) {
+		list = append(list, operations[name].members...)
+	}
+	return list
 }
 
 func (op *operation) needsFloats() bool {

@@ -48,6 +48,10 @@ func (b *builder) observe(v *ir.Value) {
 		b.storeResult(v)
 		return
 	}
+	if t := v.Type(); t.IsVector() && t.Len() <= 4 && t.Elem().Bits() <= 32 && b.oneIn(b.unpackOdds) && b.uses("unpack") {
+		b.unpack(v)
+		return
+	}
 	if width := v.Type().Scalar().Bits(); width%8 != 0 {
 		v = b.castTo(ir.OpZExt, v, v.Type().WithScalar(ir.IntType((width+7)&^7)))
 	}
@@ -59,4 +63,18 @@ func (b *builder) observe(v *ir.Value) {
 		pointer = b.gep(ir.I8, pointer, ir.ConstInt(ir.I64, int64(at)))
 	}
 	b.emit(ir.Store(v, b.typed(pointer, v.Type()), align))
+}
+
+// unpack stores a vector's lanes side by side as 32-bit integers, starting from any.
+func (b *builder) unpack(v *ir.Value) {
+	t := v.Type()
+	ints, extend := t.WithScalar(ir.IntType(t.Elem().Bits())), oneOf(b.Choices, ir.OpZExt, ir.OpZExt, ir.OpSExt)
+	if ints != t {
+		v = b.emit(ir.NewValue(ir.OpBitCast, ints, v))
+	}
+	first := b.below(t.Len())
+	for i := range t.Len() {
+		lane := ir.ConstInt(ir.I32, int64((first+i)%t.Len()))
+		b.observe(b.resize(b.emit(ir.NewValue(ir.OpExtractElement, ints.Elem(), v, lane)), ir.I32, extend))
+	}
 }

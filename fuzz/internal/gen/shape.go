@@ -1,10 +1,6 @@
 package gen
 
-import (
-	"slices"
-
-	"github.com/irsift/irsift/compiler/ir"
-)
+import "github.com/irsift/irsift/compiler/ir"
 
 // This file has the statements that compute terms: known shapes, random trees
 // and single operations.
@@ -122,12 +118,7 @@ func (e *expression) constantTerm(k kind) *term {
 }
 
 // everyday are the operations that most rules of an optimiser are about.
-var everyday = func() (list []*operation) {
-	for _, name := range []string{"add", "and", "shl", "add", "and", "shl", "zext", "trunc", "select", "select", "smin", "udiv", "fadd", "fneg"} {
-		list = append(list, operations[name].members...)
-	}
-	return list
-}()
+var everyday = familiesOf("add and shl add and shl zext trunc select select smin udiv fadd fneg")
 
 func (g *generator) chooseOperations() {
 	for range g.between(4, 12) {
@@ -158,11 +149,8 @@ func (e *expression) operationFor(k kind) *operation {
 }
 
 // single applies one operation to values in scope.
-func single(names ...string) statement {
-	var list []*operation
-	for _, name := range names {
-		list = append(list, operations[name].members...)
-	}
+func single(names string) statement {
+	list := familiesOf(names)
 	return func(b *builder) {
 		op := pick(b.Choices, list)
 		e := b.newExpression(b.typeFor(newTerm(op)))
@@ -201,32 +189,4 @@ func (e *expression) flat(op *operation) *term {
 		args[1] = args[0]
 	}
 	return newTerm(op, args...)
-}
-
-// sweep applies operations to inputs, and stores each result at once. All
-// operations and common types are about equally likely, so a bug that needs just
-// one of each, and a boundary value, has nowhere to hide.
-func (b *builder) sweep() {
-	if !b.observable() {
-		return
-	}
-	e := b.newExpression(b.commonType())
-	e.fresh = true
-	for i, lane := range b.neighbours(b.or(pick(b.Choices, sweptFloats), ir.Float), commonFloats) {
-		e.floats[i] = e.ints[0].WithScalar(lane)
-	}
-	for range b.between(4, 14) {
-		op := pick(b.Choices, weighted)
-		if !b.observable() || op.needsFloats() && b.avoids(floats) || op.needsVectors() && !e.ints[0].IsVector() {
-			continue
-		}
-		e.daring, e.draws = b.oneIn(3) || op.name == "fmuladd", nil
-		v := e.build(e.flat(op), e.ints[0])
-		if e.daring && e.oneIn(4) {
-			v = e.apply(operations["freeze"], v)
-		}
-		if v.IsLocal() && !slices.Contains(b.values, v) {
-			b.observe(v)
-		}
-	}
 }
