@@ -60,6 +60,9 @@ func (t *Target) judgeExit(exit child.Exit) Verdict {
 	} else if m := diagnostic.FindSubmatch(exit.Stderr); m != nil && t.tool == "llc" && v.Kind != Pass && v.Kind != Hang {
 		v.Kind, v.Title = Inconclusive, oneLine("llc: error: "+string(m[2]))
 	}
+	if v.IsFinding() && t.tool == "llc" { // two backends that fail in the same words have two bugs
+		v.Signature += " on " + t.profile.Arch
+	}
 	v.declined = v.Kind == Inconclusive
 	return v
 }
