@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"slices"
@@ -23,7 +24,9 @@ func (f *failure) reduceOptions(ctx context.Context) error {
 	args := f.args()
 	var options []int
 	for i, arg := range args {
-		if !isFixed(args, i) && !strings.HasPrefix(arg, passesOption) && !backendOption.MatchString(arg) {
+		// Without its feature, a scalable vector fails in ways that are no bug.
+		needed := strings.Contains(arg, "mattr=") && bytes.Contains(f.best.Text, []byte("vscale"))
+		if !needed && !isFixed(args, i) && !strings.HasPrefix(arg, passesOption) && !backendOption.MatchString(arg) {
 			options = append(options, i)
 		}
 	}
