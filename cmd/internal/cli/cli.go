@@ -66,6 +66,7 @@ func execute(root *cobra.Command, args []string) int {
 		root.Version = info.Main.Version
 	}
 	root.SetFlagErrorFunc(usageError)
+	addHelp(root)
 	err := root.ExecuteContext(ctx)
 	if s, ok := errors.AsType[status](err); ok || err == nil {
 		return int(s)

@@ -12,7 +12,7 @@ import (
 )
 
 func toolsFlag(cmd *cobra.Command, tools *oracle.Tools) {
-	cmd.Flags().StringVar((*string)(tools), "llvm", "", "whose LLVM tools to use: a release such as 22, or a bin `folder`")
+	cmd.Flags().StringVar((*string)(tools), "llvm", "", "whose LLVM tools to use: a `release` such as 22, or a bin folder")
 }
 
 func faultsFlag(cmd *cobra.Command, faults *[]string) {

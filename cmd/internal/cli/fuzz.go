@@ -34,7 +34,7 @@ func fuzzCommand() *cobra.Command {
 	var f fuzzFlags
 	cmd := &cobra.Command{
 		Use: "fuzz", Short: "Generate programs, judge a compiler on them, and store what fails", Args: arguments(0, 0),
-		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m",
+		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m\n  irsift fuzz --llvm 22 --corpus llvm/test/Transforms --time 8h",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if f.nats != "" && (cmd.Flags().Changed("jobs") || cmd.Flags().Changed("timeout")) {
 				return errors.New("with --nats, give --jobs and --timeout to each worker")
