@@ -70,11 +70,12 @@ func (b *bench) findFailures(ctx context.Context) (found []failure, err error) {
 
 var hostAttributes = regexp.MustCompile(`"(target-cpu|tune-cpu|target-features)"="[^"]*"`)
 
-// testScript counts its runs, as lines of a file. Some candidates make llc loop, and
-// llvm-reduce has no timeout, so the script has its own.
+// testScript counts its runs, as lines of a file. Some candidates make llc loop or
+// eat memory, and llvm-reduce has no limits, so the script has its own.
 const testScript = `#!/bin/sh
 echo >> runs
 ulimit -t 1
+ulimit -v 4000000
 %s "$1" 2>&1 | grep -qF -e %s
 `
 

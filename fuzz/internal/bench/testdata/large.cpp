@@ -73,6 +73,6 @@ template <int Axes> void report(std::wostream &out, const std::wstring &labels) 
 
 int main() {
   std::wostringstream out;
-  report<8>(out, L"north south east west");
+  report<6>(out, L"north south east west");
   return out.str().empty();
 }
