@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -43,11 +42,11 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	if len(cases) == 1 || !t.Batches() {
 		verdicts := make([]Verdict, len(cases))
 		for i, c := range cases {
-			verdicts[i] = t.patient().Judge(ctx, c)
+			verdicts[i] = t.judgeAlone(ctx, c)
 		}
 		return verdicts
 	}
-	judge, failure := t.listening().build(ctx, merge(cases), cases)
+	judge, failure := t.hasty().listening().build(ctx, merge(cases), cases)
 	if failure.Kind != Pass && ctx.Err() == nil {
 		return t.narrow(ctx, cases, failure)
 	}
@@ -78,13 +77,16 @@ func (t *Target) listening() *Target {
 // narrow finds the cases that made the tool fail, starting with the one it names.
 func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (verdicts []Verdict) {
 	if i := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil }); i >= 0 {
-		verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, t.patient().Judge(ctx, cases[i]))
-	} else {
-		half, hasty := len(cases)/2, t
-		if failure.Kind == Hang { // each level would wait as long again
-			hasty = t.WithTimeout(cmp.Or(t.options.Timeout, DefaultTimeout) / 8)
+		named := t.judgeAlone(ctx, cases[i])
+		if named.timedOut || !failure.timedOut {
+			verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, named)
 		}
-		verdicts = append(hasty.judgeBatch(ctx, cases[:half]), hasty.judgeBatch(ctx, cases[half:])...)
+	}
+	if half := len(cases) / 2; verdicts == nil {
+		verdicts = append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
+	}
+	if failure.timedOut && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.timedOut }) {
+		t.record.slowBatches.Add(1)
 	}
 	// A batch may be slow only because it is large.
 	if failure.IsFinding() && failure.Kind != Hang && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind }) {
@@ -92,9 +94,6 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 	}
 	return verdicts
 }
-
-// patient returns the target with the user's timeout, which alone can show a hang.
-func (t *Target) patient() *Target { return t.WithTimeout(t.options.Timeout) }
 
 // isolate shows a miscompile that was seen in a batch again, alone if it can.
 func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict) Verdict {

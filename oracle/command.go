@@ -108,6 +108,7 @@ func (c Command) String() string { return JoinCommand(c.Args) }
 
 func (c Command) run(ctx context.Context, module []byte, keepStdout bool) (child.Exit, error) {
 	spec := child.Spec{Args: slices.Clone(c.Args), Stdin: module, Timeout: cmp.Or(c.Timeout, DefaultTimeout), DiscardStdout: !keepStdout}
+	spec.DumpsStack = slices.Contains(stockTools, c.Tool())
 	byName := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, placeholder) })
 	if !byName && !c.confined {
 		return child.Run(ctx, spec)
@@ -167,6 +168,7 @@ func judgeExit(tool string, exit child.Exit) (v Verdict) {
 		v.Kind = Pass
 	case exit.Exceeded != "":
 		v = finding(Hang, tool, "", "it goes "+exit.Exceeded.Error(), "")
+		v.Function, v.timedOut = crash.Read(string(exit.Stderr), exit.Signal).Function, exit.Exceeded == child.Time
 	case slices.Contains(outsideSignals, exit.Signal):
 		v = inconclusive(tool + " was stopped by " + exit.Signal)
 	default:

@@ -33,6 +33,8 @@ type Target struct {
 // record is shared by a target and its variants.
 type record struct {
 	toolTime, judged, failed, batches atomic.Int64
+	slowBatches                       atomic.Int64
+	hasHung                           atomic.Bool
 	options                           trials
 }
 

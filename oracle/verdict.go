@@ -43,6 +43,7 @@ type Verdict struct {
 	pins     []string
 	doubtful bool
 	declined bool // by the tool, which costs its batch as a crash does
+	timedOut bool
 	reach    func() []uint32
 }
 

@@ -141,12 +141,21 @@ func statusOf(f corpus.Finding) string {
 	return string(f.Status)
 }
 
+// brief keeps one long pipeline from pushing every title off the screen.
+func brief(target string) string {
+	const longest = 48
+	if utf8.RuneCountInString(target) <= longest {
+		return target
+	}
+	return string([]rune(target)[:longest-3]) + "..."
+}
+
 // printFindings pads its own columns, as tabwriter is slow on 100,000 rows.
 func printFindings(findings []corpus.Finding) error {
 	type row [7]string
 	rows := append(make([]row, 0, len(findings)+1), row{"ID", "STATUS", "KIND", "HITS", "INSTRS", "TARGET", "TITLE"})
 	for _, f := range findings {
-		rows = append(rows, row{f.ID, statusOf(f), string(f.Kind), strconv.Itoa(f.Hits), strconv.Itoa(f.Instructions), f.Target, f.Title})
+		rows = append(rows, row{f.ID, statusOf(f), string(f.Kind), strconv.Itoa(f.Hits), strconv.Itoa(f.Instructions), brief(f.Target), f.Title})
 	}
 	var widths [len(row{}) - 1]int
 	for _, r := range rows {

@@ -29,6 +29,8 @@ type Spec struct {
 	Dir           string
 	Timeout       time.Duration
 	DiscardStdout bool
+	// DumpsStack says that SIGABRT makes the program tell where it is. It then gets that first, if it runs out of time.
+	DumpsStack bool
 }
 
 // Limit names what a child was killed for.
@@ -90,6 +92,13 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
 	cmd.WaitDelay = time.Second // for pipes that a grandchild holds open
 	isolate(cmd)
+	kill := cmd.Cancel
+	cmd.Cancel = func() error {
+		if spec.DumpsStack && errors.Is(context.Cause(limited), Time) {
+			return abort(cmd) // WaitDelay bounds its last words
+		}
+		return kill()
+	}
 	runtime.LockOSThread() // Linux takes the end of this thread for that of the parent
 	defer runtime.UnlockOSThread()
 	if err := cmd.Start(); err != nil {
@@ -97,7 +106,7 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	}
 	go watchMemory(limited, cmd.Process.Pid, MaxMemory, stop)
 	err := cmd.Wait()
-	_ = cmd.Cancel() // ends what the child left behind, if anything
+	_ = kill() // ends what the child left behind, if anything
 	if ctx.Err() != nil {
 		return Exit{}, context.Cause(ctx)
 	}

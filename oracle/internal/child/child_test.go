@@ -39,6 +39,14 @@ func TestHowAChildEnds(t *testing.T) {
 	}
 }
 
+func TestAChildOutOfTimeMaySayWhereItIs(t *testing.T) {
+	script := "trap 'echo here >&2; exec sleep 600' ABRT; sleep 600 & wait"
+	exit, err := Run(t.Context(), Spec{Args: []string{"sh", "-c", script}, Timeout: time.Second, DumpsStack: true})
+	if err != nil || exit.Exceeded != Time || string(exit.Stderr) != "here\n" {
+		t.Errorf("%v: %+v", err, exit)
+	}
+}
+
 func awaitEnd(t *testing.T, printedID []byte) {
 	t.Helper()
 	pid, err := strconv.Atoi(strings.TrimSpace(string(printedID)))

@@ -10,6 +10,8 @@ import (
 
 func isolate(*exec.Cmd) {}
 
+func abort(cmd *exec.Cmd) error { return cmd.Process.Kill() }
+
 // signalOf names the exception codes by which Windows reports a crash.
 func signalOf(state *os.ProcessState) string {
 	if code := uint32(state.ExitCode()); code>>30 == 3 && code != 1<<32-1 {

@@ -22,6 +22,8 @@ func isolate(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return unix.Kill(-cmd.Process.Pid, unix.SIGKILL) }
 }
 
+func abort(cmd *exec.Cmd) error { return unix.Kill(-cmd.Process.Pid, unix.SIGABRT) }
+
 // signalOf also reads the status by which a shell reports its command's signal.
 func signalOf(state *os.ProcessState) string {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
