@@ -36,12 +36,28 @@ func usedTypes(m *ir.Module) (list []*ir.Type) {
 	return list
 }
 
+// intrinsicTypes gives the type of each intrinsic, which since LLVM 21 needs no declaration.
+func intrinsicTypes(m *ir.Module) map[string]*ir.Type {
+	types := map[string]*ir.Type{}
+	for _, f := range m.Funcs() {
+		if ir.IsIntrinsic(f.Name()) {
+			types[f.Name()] = f.ValueType()
+		}
+		for v := range f.Instrs() {
+			if v.Op().IsCall() && ir.IsIntrinsic(v.Callee()) {
+				types[v.Callee()] = v.ElemType()
+			}
+		}
+	}
+	return types
+}
+
 // fixedTypes lists the types in intrinsics that the verifier could not check if they changed.
 func fixedTypes(m *ir.Module) []*ir.Type {
 	var unknown ir.Module
-	for _, f := range m.Funcs() {
-		if ir.IsIntrinsic(f.Name()) && !verify.KnowsIntrinsic(f.Name()) {
-			unknown.PutFunc(f)
+	for name, t := range intrinsicTypes(m) {
+		if !verify.KnowsIntrinsic(name) {
+			unknown.PutFunc(ir.NewFunc(ir.GlobalRef(name, ir.Ptr), t))
 		}
 	}
 	return usedTypes(&unknown)
@@ -62,7 +78,7 @@ func narrowing(key func(*ir.Type) string, narrower func(*ir.Type) *ir.Type) redu
 		}
 		return keys
 	}, func(e *edit, keys map[string]bool) {
-		r := &retyper{edit: e, mapped: map[*ir.Type]*ir.Type{nil: nil}, swap: func(t *ir.Type) *ir.Type {
+		r := &retyper{edit: e, intrinsics: intrinsicTypes(e.m), mapped: map[*ir.Type]*ir.Type{nil: nil}, swap: func(t *ir.Type) *ir.Type {
 			if now := narrower(t); now != nil && keys[key(t)] {
 				return now
 			}
@@ -105,8 +121,9 @@ func narrowAggregates(members int) reduction {
 
 type retyper struct {
 	*edit
-	swap   func(*ir.Type) *ir.Type
-	mapped map[*ir.Type]*ir.Type
+	swap       func(*ir.Type) *ir.Type
+	mapped     map[*ir.Type]*ir.Type
+	intrinsics map[string]*ir.Type // as they were
 }
 
 func (r *retyper) typ(old *ir.Type) *ir.Type {
@@ -168,11 +185,11 @@ func (r *retyper) constant(c *ir.Value) *ir.Value {
 
 // symbolName respells the types in an intrinsic's name.
 func (r *retyper) symbolName(name string) string {
-	f := r.from.module().Func(name)
-	if f == nil || !ir.IsIntrinsic(name) {
+	f := r.intrinsics[name]
+	if f == nil {
 		return name
 	}
-	parts, types := strings.Split(name, "."), slices.Concat(f.ValueType().Params(), f.Result().Fields(), []*ir.Type{f.Result()})
+	parts, types := strings.Split(name, "."), slices.Concat(f.Params(), f.Result().Fields(), []*ir.Type{f.Result()})
 	for i, part := range parts {
 		if at := slices.IndexFunc(types, func(t *ir.Type) bool { return t.Mangled() == part }); at >= 0 {
 			parts[i] = r.typ(types[at]).Mangled()
