@@ -48,7 +48,7 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 
 // refusal matches a fatal error with which LLVM says that it is not meant to do something.
 var refusal = regexp.MustCompile(`(?i)LLVM ERROR: .*(unsupported|unimplemented|not (yet |currently )?(supported|implemented)|` +
-	`(does not|doesn't|don't|do not) support|only support|could not be resolved|no libcall available)`)
+	`(does not|doesn't|don't|do not) support|only support|could not be resolved|for scalable vectors is undefined|no libcall available)`)
 
 // diagnostic matches an error that a tool reports and goes on from, in no fit state.
 var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in function .*?\): )?(.*)`)

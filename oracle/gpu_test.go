@@ -153,3 +153,25 @@ define amdgpu_kernel void @k(ptr addrspace(1) %p, <8 x i32> %v) {
 		t.Errorf("%+v", v)
 	}
 }
+
+func TestTheWorkItemThatGoesWrongIsKeptAlone(t *testing.T) {
+	const src = `; irsift-case 1
+; entry: f
+; input: %a=0x10,0x11,0x12,0x13,0x14,0x15,0x16,0x17 items=8
+define amdgpu_cs i32 @f(i32 %a) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
+}`
+	best, err := (&File{Source: text.Source{Text: src}}).Case()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for c := range Simpler(func() *Case { return best }) {
+		if strings.Contains(string(c.Text()), "0x15") {
+			best = c
+		}
+	}
+	if got := string(best.Text()); !strings.Contains(got, "%a=0x15 items=1") || !strings.Contains(got, "add i32 %id, 5") {
+		t.Error(got)
+	}
+}

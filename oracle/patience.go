@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 	"time"
 )
@@ -16,7 +15,7 @@ func (t *Target) patient() *Target { return t.WithTimeout(t.options.Timeout) }
 // that a batch proves to be only slow.
 func (t *Target) hasty() *Target {
 	const share, shortest, mostDoublings = 16, 2 * time.Second, 4
-	timeout := cmp.Or(t.options.Timeout, DefaultTimeout)
+	timeout := t.patient().Timeout()
 	return t.WithTimeout(min(timeout, max(timeout/share, shortest)<<min(t.record.slowBatches.Load(), mostDoublings)))
 }
 

@@ -44,33 +44,67 @@ func (c *Case) WithArg(name string, value *ir.Value) *Case {
 
 // Simpler yields the case with simpler inputs, each kind from the boldest: fewer
 // work-items, no buffers that no argument points into, and shorter ones. It asks
-// for the best case anew for each, and none need show what that does.
+// for the best case anew for each, and none need show what that does. One that
+// keeps a later work-item alone has another module.
 func Simpler(best func() *Case) iter.Seq[*Case] {
 	return func(yield func(*Case) bool) {
 		if len(best().inputs) != 1 {
 			return
 		}
-		for items := 1; items < best().inputs[0].Items; items *= 2 {
-			if !yield(best().withItems(items)) {
+		items := func() int { return best().inputs[0].Items }
+		for tooFew := 0; tooFew+1 < items(); {
+			n := min(2*tooFew+1, (tooFew+items())/2)
+			if !yield(best().withItems(0, n)) {
 				return
 			}
+			if items() > n {
+				tooFew = n
+			}
 		}
-		_ = yield(best().withoutSpareBuffers()) && yield(best().withShortBuffers())
+		// The last work-item is now one that goes wrong, and may need no other.
+		_ = (items() <= 1 || yield(best().withItems(items()-1, 1))) && yield(best().withoutSpareBuffers()) && yield(best().withShortBuffers())
 	}
 }
 
-func (c *Case) withItems(items int) *Case {
-	fewer := c.Renamed(c.Module, c.Entry)
+// withItems keeps some of the work-items.
+func (c *Case) withItems(first, items int) *Case {
+	fewer := c.Renamed(withItemsFrom(c.Module, first), c.Entry)
 	fewer.inputs = slices.Clone(fewer.inputs)
 	input := &fewer.inputs[0]
 	input.Args = slices.Clone(input.Args)
 	for i, arg := range input.Args {
-		if len(arg.Lanes)%input.Items == 0 && c.isDivergent(arg.Name) {
-			input.Args[i].Lanes = arg.Lanes[:len(arg.Lanes)/input.Items*items]
+		if each := len(arg.Lanes) / input.Items; len(arg.Lanes)%input.Items == 0 && c.isDivergent(arg.Name) {
+			input.Args[i].Lanes = arg.Lanes[first*each:][:items*each]
 		}
 	}
 	input.Items = items
 	return fewer
+}
+
+// withItemsFrom numbers the work-items from first. A constant in place of the
+// number would be uniform, and be compiled to other instructions.
+func withItemsFrom(m *ir.Module, first int) *ir.Module {
+	if first == 0 {
+		return m
+	}
+	m = m.Clone()
+	for _, f := range m.Funcs() {
+		for _, b := range f.Blocks() {
+			for i, v := range slices.Backward(slices.Clone(b.Instrs())) {
+				if v.Intrinsic() == "amdgcn.workitem.id.x" {
+					sum := ir.Binary(ir.OpAdd, 0, v, ir.ConstInt(ir.I32, int64(first)))
+					f.MapOperands(func(arg *ir.Value) *ir.Value {
+						if arg == v {
+							return sum
+						}
+						return arg
+					})
+					b.Insert(i+1, sum)
+				}
+			}
+		}
+	}
+	return m
 }
 
 func (c *Case) isDivergent(name string) bool {

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,6 +135,9 @@ func (t *Target) WithTimeout(timeout time.Duration) *Target {
 	variant.command.Timeout = timeout
 	return &variant
 }
+
+// Timeout returns how long one run of the tool may take.
+func (t *Target) Timeout() time.Duration { return cmp.Or(t.command.Timeout, DefaultTimeout) }
 
 // String returns the target as --target takes it.
 func (t *Target) String() string {

@@ -192,6 +192,11 @@ func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand
 	}
 	shrunk := f.best.Case
 	err := command(f.reducePipeline)
+	if f.isDispatch() && f.pinned.Kind == oracle.Miscompile {
+		// Code may be left only for other work-items, or to make GlobalISel fall back.
+		err = cmp.Or(err, command(f.reduceOptions), f.simplifyInputs(ctx))
+		shrunk = nil
+	}
 	if err == nil && f.best.Case != shrunk {
 		err = f.shrink(ctx, timeout)
 	}
@@ -206,7 +211,11 @@ func (f *failure) simplifyInputs(ctx context.Context) error {
 		return nil
 	}
 	for c := range oracle.Simpler(func() *oracle.Case { return f.best.Case }) {
-		if _, err := f.try(ctx, "inputs", f.subject, Candidate{c, f.best.Text}); err != nil {
+		candidate := Candidate{c, f.best.Text}
+		if c.Module != f.best.Case.Module {
+			candidate = candidateOf(c)
+		}
+		if _, err := f.try(ctx, "inputs", f.subject, candidate); err != nil {
 			return err
 		}
 	}
@@ -218,9 +227,20 @@ func (f *failure) simplifyInputs(ctx context.Context) error {
 func Finding(ctx context.Context, target *oracle.Target, v oracle.Verdict, options Options) (oracle.Verdict, error) {
 	options.Thorough = options.Thorough || !target.Batches()
 	f := newFailure(targetSubject{Target: target}, v, candidateOf(v.Case), options)
-	err := f.reduce(ctx, oracle.DefaultTimeout, false)
+	timeout := target.Timeout()
+	if start := time.Now(); v.Kind != oracle.Hang && target.Batches() {
+		if _, err := f.judge(ctx, f.best); err != nil {
+			return v, err
+		}
+		timeout = min(timeout, timeoutAfter(time.Since(start)))
+		f.subject = f.withTimeout(timeout)
+	}
+	err := f.reduce(ctx, timeout, false)
 	return f.verdict(ctx), err
 }
+
+// timeoutAfter bounds a candidate by how long the case took, as some candidates hang.
+func timeoutAfter(firstRun time.Duration) time.Duration { return max(10*firstRun, 2*time.Second) }
 
 // verdict explains the best case. That takes a few runs, even after ctx has ended.
 func (f *failure) verdict(ctx context.Context) oracle.Verdict {

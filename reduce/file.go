@@ -142,12 +142,11 @@ const scriptTimeout = time.Hour
 
 // timeout returns the limit on one test.
 func (j *job) timeout() time.Duration {
-	const leeway, least = 10, 5 * time.Second
 	switch {
 	case j.Timeout != 0:
 		return j.Timeout
 	case j.firstRan != 0:
-		return max(leeway*j.firstRan, least)
+		return timeoutAfter(j.firstRan)
 	case j.Script != nil:
 		return scriptTimeout
 	}
