@@ -42,6 +42,9 @@ func TestInstructions(t *testing.T) {
 		{"gfx900", "v_cvt_u32_f32_e32 v0, -1.0", 0},
 		{"gfx810", "v_add_u32_e32 v2, vcc, v0, v1 / v_cndmask_b32_e64 v0, 4, 5, vcc", 5},
 		{"gfx900", "s_set_gpr_idx_on 1, gpr_idx(SRC0) / v_mov_b32_e32 v0, v0 / s_set_gpr_idx_off", y},
+		{"gfx1010", "s_mov_b32 m0, 0x1000 / v_movreld_b32_e32 v0, v1", x},
+		{"gfx1010", "s_mov_b32 m0, 0x1000 / v_movrels_b32_e32 v0, v1", x},
+		{"gfx900", "s_set_gpr_idx_on 255, gpr_idx(DST) / v_mov_b32_e32 v1, v1 / s_set_gpr_idx_off", x},
 		{"gfx900", "s_bfe_i32 s1, 0xf0, 0x40004 / v_writelane_b32 v0, s1, 0", 0xffff_ffff},
 	} {
 		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {

@@ -173,12 +173,29 @@ func initInPlace() {
 	}
 	define(both("s_movrels"), func(w *wave, in *instr) { w.setScalar(in.operands[0], w.uniform(w.moved(in.operands[1]), 64)) })
 	define(both("s_movreld"), func(w *wave, in *instr) {
-		w.setScalar(w.moved(in.operands[0]), w.uniform(in.operands[1], 32*in.operands[0].count))
+		if w.reaches(in.operands[0]) {
+			w.setScalar(w.moved(in.operands[0]), w.uniform(in.operands[1], 32*in.operands[0].count))
+		}
 	})
 }
 
-// moved adds m0 to a register's number.
+// reaches reports whether a register with m0 added is one of the wave's own. It is no
+// fault if not, as a lane's index may be out of range: hardware then drops a write.
+func (w *wave) reaches(o operand) bool {
+	limit := min(w.declared.scalars, lastSGPR+1)
+	if o.kind == vectorReg {
+		limit = min(w.declared.vectors, numVectors)
+	}
+	first := o.first + int(int32(*w.scalar(m0)))
+	return first >= 0 && first+o.count <= limit
+}
+
+// moved adds m0 to a register's number. Out of range, hardware reads register zero.
 func (w *wave) moved(o operand) operand {
+	if !w.reaches(o) {
+		o.first = 0
+		return o
+	}
 	o.first += int(int32(*w.scalar(m0)))
 	return o
 }

@@ -71,6 +71,9 @@ func (r row) run(w *wave, in *instr) {
 	operands := in.operands
 	var dst, maskOut operand
 	if !r.has(onlyMask) {
+		if w.isIndexed(operands[0], "DST") && !w.reaches(operands[0]) {
+			return
+		}
 		dst, operands = w.index(operands[0], "DST"), operands[1:]
 	}
 	if r.has(masksOut) && len(operands) > len(r.sources) {
@@ -119,9 +122,13 @@ var (
 	selectNames = [...]string{"src0_sel", "src1_sel", ""}
 )
 
+func (w *wave) isIndexed(o operand, role string) bool {
+	return o.kind == vectorReg && w.indexed != "" && strings.Contains(w.indexed, role)
+}
+
 // index applies s_set_gpr_idx_on.
 func (w *wave) index(o operand, role string) operand {
-	if o.kind == vectorReg && w.indexed != "" && strings.Contains(w.indexed, role) {
+	if w.isIndexed(o, role) {
 		return w.moved(o)
 	}
 	return o

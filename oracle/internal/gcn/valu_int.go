@@ -121,7 +121,9 @@ func initBits() {
 		define(name, func(w *wave, in *instr) {
 			shifted := instr{name: in.name, operands: slices.Clone(in.operands)}
 			shifted.operands[moved] = w.moved(in.operands[moved])
-			move(w, &shifted)
+			if moved != 0 || w.reaches(in.operands[0]) {
+				move(w, &shifted)
+			}
 		})
 	}
 	define("v_readfirstlane_b32", func(w *wave, in *instr) {
