@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"math"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/oracle"
@@ -231,49 +228,4 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 		}
 	}
 	return nil
-}
-
-func (c *campaign) runHere(ctx context.Context) error {
-	var testers []tester
-	for _, t := range c.Targets {
-		testers = append(testers, newTester(ctx, t))
-	}
-	var batches atomic.Int64
-	next := func() int { return int(batches.Add(1) - 1) }
-	jobs, ctx := errgroup.WithContext(ctx)
-	for range c.Jobs {
-		jobs.Go(func() error {
-			for number := next(); ctx.Err() == nil && c.hasBatch(number); number = next() {
-				// A target is charged in advance, so that the next job takes another.
-				const advance = 100 * time.Millisecond
-				i, start := c.choose(number), time.Now()
-				c.guides[i].charge(advance, 0)
-				if err := c.doHere(ctx, testers[i], c.guides[i], task{Batch: c.batch(c.guides[i], number)}); err != nil {
-					return err
-				}
-				c.guides[i].charge(time.Since(start)-advance, 0)
-			}
-			return nil
-		})
-	}
-	return jobs.Wait()
-}
-
-// choose returns the target of a batch. A number of cases is shared out evenly, and
-// time by what each target has found.
-func (c *campaign) choose(number int) (chosen int) {
-	if c.Cases > 0 {
-		return number % len(c.guides)
-	}
-	least := time.Duration(math.MaxInt64)
-	for i, g := range c.guides {
-		if clock, _ := g.state(); clock < least {
-			chosen, least = i, clock
-		}
-	}
-	return chosen
-}
-
-func (c *campaign) doHere(ctx context.Context, t tester, g *guide, work task) error {
-	return c.accept(ctx, g, work, t.do(ctx, work), func(next task) error { return c.doHere(ctx, t, g, next) })
 }

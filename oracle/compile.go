@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
@@ -53,6 +54,20 @@ var refusal = regexp.MustCompile(`(?i)LLVM ERROR: .*(unsupported|unimplemented|n
 // diagnostic matches an error that a tool reports and goes on from, in no fit state.
 var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in function .*?\): )?(.*)`)
 
+// sharedBackends names the backends that serve several architectures, by how those start.
+var sharedBackends = map[string]string{
+	"x86": "x86", "i386": "x86", "i686": "x86", "armv": "arm", "thumb": "arm", "riscv": "riscv", "mips": "mips", "powerpc": "powerpc", "wasm": "wasm",
+}
+
+func backendOf(arch string) string {
+	for start, backend := range sharedBackends {
+		if strings.HasPrefix(arch, start) {
+			return backend
+		}
+	}
+	return arch
+}
+
 func (t *Target) judgeExit(exit child.Exit) Verdict {
 	v := judgeExit(t.tool, exit)
 	if v.Kind == Crash && refusal.MatchString(v.Title) {
@@ -61,7 +76,7 @@ func (t *Target) judgeExit(exit child.Exit) Verdict {
 		v.Kind, v.Title = Inconclusive, oneLine("llc: error: "+string(m[2]))
 	}
 	if v.IsFinding() && t.tool == "llc" { // two backends that fail in the same words have two bugs
-		v.Signature += " on " + t.profile.Arch
+		v.Signature += " on " + backendOf(t.profile.Arch)
 	}
 	v.declined = v.Kind == Inconclusive
 	return v

@@ -60,7 +60,7 @@ var families = []*family{
 	{names: "frem", takes: "ff", gives: floatKind, weight: 1, apply: (*expression).plain},
 	{names: "minnum maxnum minimum maximum minimumnum maximumnum", takes: "ff", gives: floatKind, weight: 1, apply: (*expression).plain},
 	{names: "copysign", takes: "ff", gives: floatKind, weight: 1, apply: (*expression).signCopied},
-	{names: "fneg fabs canonicalize", takes: "f", gives: floatKind, weight: 1, apply: (*expression).plain},
+	{names: "fneg fabs canonicalize", takes: "f", gives: floatKind, weight: 2, apply: (*expression).plain},
 	{names: "sqrt floor ceil llvm.trunc rint nearbyint round roundeven", takes: "f", gives: floatKind, weight: 1, apply: (*expression).plain},
 	{names: "fma fmuladd", takes: "fff", gives: floatKind, weight: 1, apply: (*expression).fused},
 	{names: "ldexp", takes: "fi", gives: floatKind, weight: 1, apply: (*expression).scaled},

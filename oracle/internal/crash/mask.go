@@ -11,6 +11,7 @@ var (
 	dump        = regexp.MustCompile(`^(LLVM ERROR: (?:unable to .*?instruction|[Cc]annot select)): (.*)`)
 	resultType  = regexp.MustCompile(`^[^=]*?(?:\((<[^>]*>|[sp]\d+)\)|: (\w+))[^=]*= `)
 	opcodeAfter = regexp.MustCompile(`^(?:.*? = )?(?:[\dA-F]+B\s+)?(?:(?:frame-setup|frame-destroy|nsw|nuw|exact|disjoint|nneg|samesign|inbounds|nusw|nofpexcept|nnan|ninf|nsz|arcp|contract|afn|reassoc) )*(intrinsic %[\w.]+|[\w:]+)`)
+	atomicNode  = regexp.MustCompile(`Atomic\w+`)
 	names       = regexp.MustCompile(`[%@]("[^"]*"|[-\w$.]+)|in function \S+`)
 	numbers     = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
 )
@@ -27,6 +28,9 @@ func opcode(instruction string) string {
 func mask(message string, types bool) string {
 	if m := dump.FindStringSubmatch(message); m != nil {
 		masked := m[1] + ": " + opcode(m[2])
+		if !types { // a backend that lacks one of these at some width lacks a dozen
+			masked = atomicNode.ReplaceAllString(masked, "Atomic")
+		}
 		if t := resultType.FindStringSubmatch(m[2]); t != nil && types {
 			masked += " " + t[1] + t[2]
 		}

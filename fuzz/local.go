@@ -1,0 +1,92 @@
+package fuzz
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/irsift/irsift/corpus"
+)
+
+// local does a campaign's work in this process.
+type local struct {
+	*campaign
+	testers   []tester // of each target
+	batches   atomic.Int64
+	postponed chan func() error
+}
+
+func (c *campaign) runHere(ctx context.Context) error {
+	const mostPostponed = 64
+	l := &local{campaign: c, postponed: make(chan func() error, mostPostponed)}
+	for _, t := range c.Targets {
+		l.testers = append(l.testers, newTester(ctx, t))
+	}
+	jobs, ctx := errgroup.WithContext(ctx)
+	for range c.Jobs {
+		jobs.Go(func() error { return l.job(ctx) })
+	}
+	return jobs.Wait()
+}
+
+func (l *local) job(ctx context.Context) error {
+	next := func() int { return int(l.batches.Add(1) - 1) }
+	for number := next(); ctx.Err() == nil && l.hasBatch(number); number = next() {
+		// A target is charged in advance, so that the next job takes another.
+		const advance = 100 * time.Millisecond
+		i, start := l.choose(number), time.Now()
+		l.guides[i].charge(advance, 0)
+		if err := l.do(ctx, i, task{Batch: l.batch(l.guides[i], number)}); err != nil {
+			return err
+		}
+		l.guides[i].charge(time.Since(start)-advance, 0)
+	}
+	for ctx.Err() == nil && !l.overBy(corpus.ReductionTime) {
+		select {
+		case reduce := <-l.postponed:
+			if err := reduce(); err != nil {
+				return err
+			}
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+// choose returns the target of a batch. A number of cases is shared out evenly, and
+// time by what each target has found.
+func (c *campaign) choose(number int) (chosen int) {
+	if c.Cases > 0 {
+		return number % len(c.guides)
+	}
+	least := time.Duration(math.MaxInt64)
+	for i, g := range c.guides {
+		if clock, _ := g.state(); clock < least {
+			chosen, least = i, clock
+		}
+	}
+	return chosen
+}
+
+// lastStretch is the end of a campaign's time, in which reductions with an outside
+// tool wait. Two of them could take all of a short campaign.
+const lastStretch = 30 * time.Second
+
+func (l *local) do(ctx context.Context, target int, work task) error {
+	t := l.testers[target]
+	return l.accept(ctx, l.guides[target], work, t.do(ctx, work), func(next task) error {
+		reduce := func() error { return l.do(ctx, target, next) }
+		if t.target.Batches() && l.overBy(-lastStretch) {
+			select {
+			case l.postponed <- reduce:
+				return nil
+			default:
+			}
+		}
+		return reduce()
+	})
+}
