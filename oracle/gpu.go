@@ -168,5 +168,6 @@ func (g *gpu) try(k *comparer, c *Case, f *ir.Func, input interp.Input, assembly
 	if d = cmp.Or(d, call.compare(want, results)); d != nil {
 		k.report(c, f, input, d, want, nil)
 	}
+	want.Release()
 	return d != nil
 }

@@ -62,7 +62,9 @@ func (s *shape) appendKey(key []byte) []byte {
 }
 
 // recent spares most lookups the table's lock, which cores would fight over.
-var recent [1 << 10]atomic.Pointer[Type]
+var recent [1 << recentBits]atomic.Pointer[Type]
+
+const recentBits = 13
 
 func intern(s shape) *Type {
 	hash := uint64(s.kind) + s.n<<8
@@ -73,7 +75,7 @@ func intern(s shape) *Type {
 	for _, field := range s.fields {
 		hash = hash*mix + field.id
 	}
-	cached := &recent[hash*mix>>(64-10)]
+	cached := &recent[hash*mix>>(64-recentBits)]
 	t := cached.Load()
 	if t == nil || t.kind != s.kind || t.flag != s.flag || t.n != s.n || t.elem != s.elem || t.name != s.name ||
 		!slices.Equal(t.fields, s.fields) || !slices.Equal(t.ints, s.ints) {

@@ -42,6 +42,7 @@ func fuzzCommand() *cobra.Command {
 			if !cmd.Flags().Changed("seed") {
 				f.Seed = uint64(rand.Uint32())
 			}
+			useCores(f.Jobs)
 			return f.run(cmd.Context())
 		},
 	}

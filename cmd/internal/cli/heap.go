@@ -15,17 +15,25 @@ const garbagePerCore = 32 << 20
 // collectSeldom leaves the collector alone if the user has tuned it.
 func collectSeldom() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		pace(garbagePerCore * uint64(min(runtime.GOMAXPROCS(0), 16)))
+		pace(garbagePerCore)
 	}
 }
 
 // pace sets GOGC now and after each collection. One high setting would multiply
 // the memory that a large module takes.
-func pace(garbage uint64) {
+func pace(perCore uint64) {
+	garbage := perCore * uint64(min(runtime.GOMAXPROCS(0), 16))
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(gcPercent(live[0].Value.Uint64(), garbage))
-	runtime.AddCleanup(new(*int), pace, garbage)
+	runtime.AddCleanup(new(*int), pace, perCore)
+}
+
+// useCores keeps the collector, too, within the cores that --jobs allows.
+func useCores(jobs int) {
+	if jobs > 0 && jobs < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(jobs)
+	}
 }
 
 func gcPercent(live, garbage uint64) int {

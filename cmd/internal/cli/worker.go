@@ -27,6 +27,7 @@ func workerCommand() *cobra.Command {
 			if options.Targets == nil {
 				options.Targets = oracle.DefaultTargets(cmd.Context(), options.Options.Tools)
 			}
+			useCores(options.Jobs)
 			options.Notice = func(message string) { fmt.Fprintln(os.Stderr, inline(message)) }
 			if options.NATS, err = connect(url, options.Notice); err != nil {
 				return err

@@ -13,7 +13,7 @@ import (
 // the offset of the wave's own part. Both are kept above all other SGPRs.
 func Frame(f *Func) {
 	body := f.code
-	f.code = nil
+	f.code, f.spare = f.spare[:0], body
 	if f.needs.usesLDS && f.generation < 9 { // where m0 limits LDS addresses
 		f.move(named("m0"), number(math.MaxUint32))
 	}

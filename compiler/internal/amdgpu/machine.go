@@ -1,6 +1,8 @@
 package amdgpu
 
 import (
+	"slices"
+
 	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -19,6 +21,7 @@ type Func struct {
 
 	// From Select.
 	code      []instr
+	spare     []instr // room for the next rewrite
 	registers []register
 	inputs    [numFiles]int // how many registers the convention fills
 	needs     needs
@@ -208,10 +211,11 @@ func (f *Func) move(to, from operand) {
 // rewrite hands each instruction to a stage, which emits what takes its place.
 func (f *Func) rewrite(each func(instr)) {
 	old := f.code
-	f.code = make([]instr, 0, len(old)+len(old)/4)
+	f.code = slices.Grow(f.spare[:0], len(old)+len(old)/4)
 	for _, in := range old {
 		each(in)
 	}
+	f.spare = old
 }
 
 func (f *Func) keep(in instr) { f.code = append(f.code, in) }

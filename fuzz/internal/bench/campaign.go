@@ -94,18 +94,23 @@ func (b *bench) llcCampaign(ctx context.Context) ([]figure, error) {
 }
 
 // twoJobs is the one row that goes by the clock, so it needs two idle cores. The
-// detail shows whether it had them.
+// detail shows whether it had them. The two take turns, as a shared machine's speed drifts.
 func (b *bench) twoJobs(ctx context.Context) ([]figure, error) {
-	var rates, cores [2]float64
-	for i := range rates {
-		s, err := b.campaign(ctx, "embedded:opt", i+1)
+	const turns = 5
+	var instructions, seconds, cpu [2]float64
+	short := *b
+	short.time = 2 * b.time / turns
+	for turn := range 2 * turns {
+		i := turn % 2
+		s, err := short.campaign(ctx, "embedded:opt", i+1)
 		if err != nil {
 			return nil, err
 		}
-		rates[i], cores[i] = float64(s.Instructions)/s.Seconds, s.OwnCPUSeconds/s.Seconds
+		instructions[i], seconds[i], cpu[i] = instructions[i]+float64(s.Instructions), seconds[i]+s.Seconds, cpu[i]+s.OwnCPUSeconds
 	}
+	one, two := instructions[0]/seconds[0], instructions[1]/seconds[1]
 	return []figure{{
-		what: "two jobs against one", value: rates[1] / rates[0], must: 1.8, aim: 2,
-		detail: fmt.Sprintf("%.0f instructions a second on %.2f cores, against %.0f on %.2f", rates[1], cores[1], rates[0], cores[0]),
+		what: "two jobs against one", value: two / one, must: 1.8, aim: 2,
+		detail: fmt.Sprintf("%.0f instructions a second on %.2f cores, against %.0f on %.2f", two, cpu[1]/seconds[1], one, cpu[0]/seconds[0]),
 	}}, nil
 }

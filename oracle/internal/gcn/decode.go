@@ -1,6 +1,7 @@
 package gcn
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -85,7 +86,7 @@ var gfx8Names = map[string]string{
 }
 
 func (m *Module) decode(at int) *instr {
-	words := split(m.lines[at])
+	words := split(make([]string, 0, 16), m.lines[at])
 	in := &instr{name: words[0], target: -1, operands: make([]operand, 0, len(words)-1)}
 	for _, suffix := range []string{"_e32", "_e64", "_sdwa"} {
 		if name, ok := strings.CutSuffix(in.name, suffix); ok {
@@ -93,8 +94,8 @@ func (m *Module) decode(at int) *instr {
 		}
 	}
 	in.printed = in.name
-	if renamed := gfx8Names[in.name]; renamed != "" && m.arch.Generation == 8 {
-		in.name = renamed
+	if m.arch.Generation == 8 {
+		in.name = cmp.Or(gfx8Names[in.name], in.name)
 	}
 	if in.run = table[in.name]; in.run == nil {
 		refuse("the instruction " + in.name)
@@ -143,40 +144,48 @@ func (in *instr) flag(modifier string, i int, otherwise bool) bool {
 	return otherwise
 }
 
-// split cuts a line at the spaces and commas that are outside brackets.
-func split(line string) []string {
-	depth := 0
-	return strings.FieldsFunc(line, func(r rune) bool {
-		switch r {
+// split appends the words of a line, cut at the spaces and commas that are outside brackets.
+func split(words []string, line string) []string {
+	depth, start := 0, 0
+	for i := range len(line) {
+		switch line[i] {
 		case '(', '[':
 			depth++
 		case ')', ']':
 			depth--
+		case ' ', ',', '\t':
+			if depth != 0 {
+				break
+			}
+			if start < i {
+				words = append(words, line[start:i])
+			}
+			start = i + 1
 		}
-		return depth == 0 && (r == ' ' || r == ',' || r == '\t')
-	})
+	}
+	if start < len(line) {
+		words = append(words, line[start:])
+	}
+	return words
 }
 
 func (m *Module) operand(word string, at int) (o operand, ok bool) {
-	if o, ok = namedOperands[word]; ok {
-		return o, true
-	}
 	if o, ok = register(word); ok {
 		return o, o.exists()
+	}
+	if o, ok = namedOperands[word]; ok {
+		return o, true
 	}
 	if n, ok := parseInt(word); ok {
 		return operand{kind: integer, value: n, literal: strings.Contains(word, "0x")}, true
 	}
-	if x, err := strconv.ParseFloat(word, 64); err == nil && strings.Contains(word, ".") {
-		if x > 0.15 && x < 0.16 { // printed with few digits
-			x = math.Float64frombits(0x3fc45f306dc9c882)
-		}
-		return operand{kind: decimal, value: math.Float64bits(x)}, true
+	if o, ok = inlineFloat(word); ok {
+		return o, true
 	}
 	for _, wrap := range wrappers {
 		if inner, ok := strings.CutPrefix(word, wrap.before); ok && strings.HasSuffix(inner, wrap.after) {
 			o, ok = m.operand(strings.TrimSuffix(inner, wrap.after), at)
-			wrap.mark(&o)
+			o.neg, o.abs, o.sext = o.neg || wrap.neg, o.abs || wrap.abs, o.sext || wrap.sext
 			return o, ok
 		}
 	}
@@ -187,31 +196,44 @@ func (m *Module) operand(word string, at int) (o operand, ok bool) {
 }
 
 var wrappers = []struct {
-	before, after string
-	mark          func(*operand)
+	before, after  string
+	neg, abs, sext bool
 }{
-	{"-", "", func(o *operand) { o.neg = true }}, {"neg(", ")", func(o *operand) { o.neg = true }},
-	{"|", "|", func(o *operand) { o.abs = true }}, {"abs(", ")", func(o *operand) { o.abs = true }},
-	{"sext(", ")", func(o *operand) { o.sext = true }},
+	{before: "-", neg: true}, {before: "neg(", after: ")", neg: true},
+	{before: "|", after: "|", abs: true}, {before: "abs(", after: ")", abs: true},
+	{before: "sext(", after: ")", sext: true},
+}
+
+func inlineFloat(word string) (operand, bool) {
+	if !strings.Contains(word, ".") {
+		return operand{}, false
+	}
+	x, err := strconv.ParseFloat(word, 64)
+	if x > 0.15 && x < 0.16 { // printed with few digits
+		x = math.Float64frombits(0x3fc45f306dc9c882)
+	}
+	return operand{kind: decimal, value: math.Float64bits(x)}, err == nil
 }
 
 // register reads a numbered register or tuple, which need not exist.
 func register(word string) (operand, bool) {
-	if len(word) < 2 || word[0] != 's' && word[0] != 'v' {
+	if len(word) < 2 || word[0] != 's' && word[0] != 'v' || word[1] > '[' {
 		return operand{}, false
 	}
-	o := operand{kind: vectorReg}
+	o := operand{kind: vectorReg, count: 1}
 	if word[0] == 's' {
 		o.kind = scalarReg
 	}
-	from, to, isRange := strings.Cut(strings.Trim(word[1:], "[]"), ":")
-	if !isRange {
-		to = from
+	var err error
+	if word[1] != '[' {
+		o.first, err = strconv.Atoi(word[1:])
+		return o, err == nil && o.first >= 0
 	}
-	first, firstErr := strconv.Atoi(from)
-	last, lastErr := strconv.Atoi(to)
-	o.first, o.count = first, last-first+1
-	return o, firstErr == nil && lastErr == nil && first >= 0 && first <= last && o.count > 0
+	from, to, _ := strings.Cut(strings.Trim(word[1:], "[]"), ":")
+	o.first, err = strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(cmp.Or(to, from))
+	o.count = last - o.first + 1
+	return o, err == nil && lastErr == nil && o.first >= 0 && o.first <= last && o.count > 0
 }
 
 // exists reports whether some GPU has a numbered register.

@@ -95,7 +95,7 @@ func (v *validator) line(at int) *Violation {
 	}
 	in := v.instruction(at)
 	if in == nil {
-		for _, word := range split(v.lines[at]) {
+		for _, word := range split(nil, v.lines[at]) {
 			if o, ok := register(strings.Trim(word, "-|")); ok && !o.exists() {
 				return violation(ruleLimit, "no GPU has "+word)
 			}

@@ -35,6 +35,13 @@ type lane struct {
 	flag    bool // the lane's bit of a mask, coming in and going out
 }
 
+// alu is the room that one instruction works in. Only the active lanes mean anything.
+type alu struct {
+	sources [3][mostLanes]uint64
+	results [2][mostLanes]uint64
+	lane    lane
+}
+
 type traits uint16
 
 const (
@@ -91,23 +98,26 @@ func (r row) run(w *wave, in *instr) {
 		operands = append(operands[:2:2], dst)
 	}
 	halves := 1 + int(bit(r.has(packed)))
-	var results [2][mostLanes]uint64
+	sources, results, l := &w.alu.sources, &w.alu.results, &w.alu.lane
 	for half := range halves {
-		var sources [3][mostLanes]uint64
 		for i := range r.sources {
 			r.fetch(w, in, w.index(operands[i], sourceNames[i]), i, half == 1, &sources[i])
 		}
+		for i := len(r.sources); i < len(sources); i++ {
+			clear(sources[i][:bits.Len64(w.exec())])
+		}
 		finish := r.finisher(w, in)
-		var l lane
 		for mask := w.exec(); mask != 0; mask &= mask - 1 {
 			n := bits.TrailingZeros64(mask)
-			l = lane{sources[0][n], sources[1][n], sources[2][n], n, maskIn>>n&1 != 0}
-			results[half][n] = finish(r.compute(&l))
+			l.a, l.b, l.c, l.number, l.flag = sources[0][n], sources[1][n], sources[2][n], n, maskIn>>n&1 != 0
+			if results[half][n] = r.compute(l); finish != nil {
+				results[half][n] = finish(results[half][n])
+			}
 			flags |= bit(l.flag) << n
 		}
 	}
 	if !r.has(onlyMask) {
-		r.put(w, in, dst, &results)
+		r.put(w, in, dst, results)
 	}
 	if maskOut.kind != absent {
 		w.setScalar(maskOut, flags)
@@ -169,12 +179,18 @@ func (r row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mos
 	}
 	if o.kind != vectorReg {
 		value := convert(w.constant(o, t))
-		for n := range w.arch.WaveSize {
+		for n := range bits.Len64(w.exec()) {
 			values[n] = value
 		}
 		return
 	}
 	low, second := w.vector(o.first), w.vector(o.first+o.count-1)
+	if in.mods == nil && !high && !t.float && !o.neg && !o.abs && !o.sext && o.count == 1 { // as most are
+		for n := range bits.Len64(w.exec()) {
+			values[n] = t.extend(uint64(low[n]))
+		}
+		return
+	}
 	for mask := w.exec(); mask != 0; mask &= mask - 1 {
 		n := bits.TrailingZeros64(mask)
 		values[n] = convert(uint64(low[n]) | uint64(second[n])<<32&-bit(o.count > 1))
@@ -197,23 +213,21 @@ func (w *wave) denormals(width int) uint32 {
 	return w.mode >> (modeDenormShift + 2*bit(width != 32)) & 3
 }
 
-// finisher returns what scales, clamps and rounds a result.
+// finisher returns what scales, clamps and rounds a result, or nil if nothing does.
 func (r row) finisher(w *wave, in *instr) func(uint64) uint64 {
 	t, clamps := r.result, in.has("clamp")
+	if !t.float && !clamps {
+		return nil
+	}
 	if !t.float {
 		least, most := int64(0), int64(lowBits(uint64(t.bits)))
 		if t.signed {
 			least, most = -1<<(t.bits-1), most>>1
 		}
-		if clamps && t.bits == 64 {
+		if t.bits == 64 {
 			refuse("clamp on " + in.name)
 		}
-		return func(value uint64) uint64 {
-			if clamps {
-				return uint64(max(least, min(most, int64(value))))
-			}
-			return value
-		}
+		return func(value uint64) uint64 { return uint64(max(least, min(most, int64(value)))) }
 	}
 	if w.mode&modeRounding != 0 {
 		refuse("a rounding mode other than to nearest")
@@ -244,6 +258,13 @@ func (r row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64)
 		part, unused = [2]uint64{16 * bit(r.has(highResult) || !r.has(mixed) && in.flag("op_sel", len(r.sources), false)), 16}, "UNUSED_PRESERVE"
 	}
 	low, second := w.vector(dst.first), w.vector(dst.first+dst.count-1)
+	if in.mods == nil && r.result.bits == 32 && dst.count == 1 { // as most are
+		for mask := w.exec(); mask != 0; mask &= mask - 1 {
+			n := bits.TrailingZeros64(mask)
+			low[n] = uint32(results[0][n])
+		}
+		return
+	}
 	for mask := w.exec(); mask != 0; mask &= mask - 1 {
 		n := bits.TrailingZeros64(mask)
 		result := results[0][n]&value | results[1][n]<<16&-bit(r.has(packed))

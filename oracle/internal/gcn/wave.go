@@ -61,6 +61,7 @@ type wave struct {
 	scratch region // the lanes' private memory, interleaved by dwords
 
 	indexed string // the operands that s_set_gpr_idx_on moves
+	alu     alu
 
 	issued, finished [numQueues]int
 	scalarLoads      [numScalars]ticket
