@@ -154,8 +154,9 @@ func (g *gpu) try(k *comparer, c *Case, f *ir.Func, input interp.Input, assembly
 		k.skip("the source: " + cmp.Or(want.Why, "it reads uninitialised memory, or branches on a free choice"))
 		return false
 	}
-	// One instruction of IR may take hundreds, as a 64-bit division does.
-	call.launch.Steps = 500 * int(roomFor(want.Steps))
+	// One instruction of IR may take hundreds, and a wide division thousands. More room would
+	// be spent in full on each candidate of a reduction that is miscompiled into an endless loop.
+	call.launch.Steps = 200*int(want.Steps) + 300_000
 	results, err := assembly.Run(call.launch)
 	var d *interp.Difference
 	if fault, ok := errors.AsType[*gcn.Fault](err); ok {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -149,9 +150,11 @@ func (w *wave) store(src operand, s shape, q queue, access reach) {
 }
 
 // addresses copies a register or a pair, as a load may overwrite its own address.
-func (w *wave) addresses(o operand) (values [mostLanes]uint64) {
+func (w *wave) addresses(o operand) []uint64 {
+	values := w.alu.addresses[:bits.Len64(w.exec())]
+	clear(values)
 	for i := range o.count {
-		for lane, value := range w.vector(o.first + i)[:w.arch.WaveSize] {
+		for lane, value := range w.vector(o.first + i)[:len(values)] {
 			values[lane] |= uint64(value) << (32 * i)
 		}
 	}

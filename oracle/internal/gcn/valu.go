@@ -40,6 +40,8 @@ type alu struct {
 	sources [3][mostLanes]uint64
 	results [2][mostLanes]uint64
 	lane    lane
+
+	addresses [mostLanes]uint64
 }
 
 type traits uint16
@@ -72,9 +74,9 @@ func (r row) with(t traits) row {
 	return r
 }
 
-func (r row) has(t traits) bool { return r.traits&t != 0 }
+func (r *row) has(t traits) bool { return r.traits&t != 0 }
 
-func (r row) run(w *wave, in *instr) {
+func (r *row) run(w *wave, in *instr) {
 	operands := in.operands
 	var dst, maskOut operand
 	if !r.has(onlyMask) {
@@ -150,7 +152,7 @@ var selections = map[string][2]uint64{
 }
 
 // fetch reads source i of every lane, with its modifiers.
-func (r row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
+func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
 	t, part := r.sources[i], [2]uint64{0, 64}
 	if r.has(mixed) && in.flag("op_sel_hi", i, false) {
 		t = f16
@@ -214,7 +216,7 @@ func (w *wave) denormals(width int) uint32 {
 }
 
 // finisher returns what scales, clamps and rounds a result, or nil if nothing does.
-func (r row) finisher(w *wave, in *instr) func(uint64) uint64 {
+func (r *row) finisher(w *wave, in *instr) func(uint64) uint64 {
 	t, clamps := r.result, in.has("clamp")
 	if !t.float && !clamps {
 		return nil
@@ -246,7 +248,7 @@ func (r row) finisher(w *wave, in *instr) func(uint64) uint64 {
 }
 
 // put writes the results of the active lanes.
-func (r row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64) {
+func (r *row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64) {
 	if dst.kind != vectorReg {
 		refuse(in.name + " into an SGPR")
 	}

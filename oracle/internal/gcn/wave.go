@@ -165,7 +165,9 @@ func (w *wave) maskIn(first int) operand {
 	return operand{kind: scalarReg, first: first, count: w.arch.WaveSize / 32}
 }
 
-func (w *wave) exec() uint64 { return w.uniform(w.maskIn(exec), 64) }
+func (w *wave) exec() uint64 {
+	return (uint64(w.sgpr[exec]) | uint64(w.sgpr[exec+1])<<32) & lowBits(uint64(w.arch.WaveSize))
+}
 
 // lanes yields the active lanes.
 func (w *wave) lanes(yield func(int) bool) {
