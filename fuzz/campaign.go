@@ -210,11 +210,15 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 	}
 	g.learn(done.Batch, r)
 	var chosen []found
+	growth := 1.7
+	if !g.target.Batches() { // its reductions are cheap
+		growth = 1.4
+	}
 	for _, f := range r.Findings {
 		if !c.findings.has(f.Signature) {
 			g.charge(0, 1)
 		}
-		if wanted, err := c.findings.add(f); err != nil {
+		if wanted, err := c.findings.add(f, growth); err != nil {
 			return err
 		} else if wanted {
 			chosen = append(chosen, f)

@@ -28,9 +28,18 @@ type guide struct {
 	clock  time.Duration
 }
 
+// toleratedOneIn says in how many programs a known failure may take one. With an outside
+// tool, each hit costs more runs; with the embedded compiler, only its program.
+func toleratedOneIn(target *oracle.Target) float64 {
+	if target.Batches() {
+		return 400
+	}
+	return 60
+}
+
 func newGuide(target *oracle.Target, options Options) (g *guide, err error) {
 	g = &guide{
-		target: target, feedback: !options.NoFeedback && target.Passes() == nil, steering: newSteering(),
+		target: target, feedback: !options.NoFeedback && target.Passes() == nil, steering: newSteering(toleratedOneIn(target)),
 		user: options.Corpus.suited(target), keptFor: map[uint32]bool{}, reached: map[uint32]bool{},
 	}
 	if g.feedback {

@@ -36,11 +36,11 @@ type pace struct {
 	gap        float64
 }
 
-func (p *pace) due() bool {
+func (p *pace) due(growth float64) bool {
 	if p.hits++; p.hits < p.next {
 		return false
 	}
-	p.gap = max(1, p.gap*1.7)
+	p.gap = max(1, p.gap*growth)
 	p.next = p.hits + int(p.gap)
 	return true
 }
@@ -62,8 +62,8 @@ func (l *ledger) has(signature string) bool {
 	return l.paces[signature] != nil
 }
 
-// add records a hit, and says whether to reduce its case.
-func (l *ledger) add(s found) (wanted bool, err error) {
+// add records a hit, and says whether to reduce its case. The gaps between reductions grow by a factor.
+func (l *ledger) add(s found, growth float64) (wanted bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	f, err := l.Add(s.Sighting)
@@ -77,7 +77,7 @@ func (l *ledger) add(s found) (wanted bool, err error) {
 	if l.paces[s.Signature] == nil {
 		l.paces[s.Signature] = new(pace)
 	}
-	wanted = l.paces[s.Signature].due() && (s.Kind == oracle.Miscompile || !f.Reduced && !l.reducing[s.Signature])
+	wanted = l.paces[s.Signature].due(growth) && (s.Kind == oracle.Miscompile || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }

@@ -97,7 +97,7 @@ func TestACorpusIsMutated(t *testing.T) {
 }
 
 func TestSteeringMakesOnlyTheGuiltyFeatureRare(t *testing.T) {
-	s := newSteering()
+	s := newSteering(400)
 	for n := range 2000 {
 		o := outcome{Features: []string{"common"}}
 		if n%3 == 0 {
@@ -119,9 +119,23 @@ func TestSteeringMakesOnlyTheGuiltyFeatureRare(t *testing.T) {
 	}
 }
 
+func TestSteeringSparesFeaturesThatWouldNotHelp(t *testing.T) {
+	s := newSteering(400)
+	for n := range 4000 {
+		o := outcome{Features: []string{"a", "b", "c"}[n%3 : n%3+1]}
+		if n%10 == 0 {
+			o.Failure = "crash"
+		}
+		s.learn(o)
+	}
+	if shares := s.shares(); len(shares) != 0 {
+		t.Errorf("%v", shares)
+	}
+}
+
 func TestAKnownBugStopsTakingPrograms(t *testing.T) {
 	const cases = 3000
-	target, unsteered := embedded(t, "dce-masked-store"), 0
+	target, unsteered := embedded(t, "cse-keeps-flags"), 0
 	for seed := range uint64(cases / 5) {
 		if target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})).IsFinding() {
 			unsteered += 5

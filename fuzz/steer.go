@@ -1,14 +1,19 @@
 package fuzz
 
-import "maps"
+import (
+	"maps"
+	"math"
+)
 
 // steering keeps a campaign from spending its programs on a failure that it has.
 //
 // Each repeat of a failure makes one feature of that program rarer: the one whose
 // programs have most often failed so. Every program makes all a little commoner
-// again. The two balance when about one program in 400 hits the failure, so a fixed
-// or hidden bug behind the same feature is still reached.
+// again. The two balance when about one program in so many hits the failure, so a
+// fixed or hidden bug behind the same feature is still reached.
 type steering struct {
+	recovery float64 // for each program
+	programs int
 	uses     map[string]int       // by feature
 	failures map[string]*failures // by signature, or by the words of a refusal
 	allowed  map[string]float64   // the share of programs that may have a feature, if below 1
@@ -25,24 +30,25 @@ type outcome struct {
 	Failure  string   `json:"failure,omitempty"`
 }
 
-func newSteering() *steering {
-	return &steering{uses: map[string]int{}, failures: map[string]*failures{}, allowed: map[string]float64{}}
+func newSteering(oneIn float64) *steering {
+	return &steering{recovery: math.Pow(penalty, -1/oneIn), uses: map[string]int{}, failures: map[string]*failures{}, allowed: map[string]float64{}}
 }
 
 const (
-	freeHits     = 3      // before which no feature stands out
-	penalty      = 0.75   // for each hit
-	recovery     = 1.0007 // for each program
+	freeHits     = 3    // before which no feature stands out
+	penalty      = 0.75 // for each hit
+	leastLift    = 3    // how much likelier a feature must make a failure to be worth avoiding
 	leastAllowed = 0.01
 	mostFailures = 2000
 )
 
 func (s *steering) learn(o outcome) {
+	s.programs++
 	for _, feature := range o.Features {
 		s.uses[feature]++
 	}
 	for feature, share := range s.allowed {
-		if s.allowed[feature] = share * recovery; share >= 1 {
+		if s.allowed[feature] = share * s.recovery; share >= 1 {
 			delete(s.allowed, feature)
 		}
 	}
@@ -57,7 +63,9 @@ func (s *steering) learn(o outcome) {
 	for _, feature := range o.Features {
 		// A feature that is seldom used must not be blamed for one coincidence.
 		f.with[feature]++
-		if rate := float64(f.with[feature]-1) / float64(s.uses[feature]+4); rate > worst {
+		rate := float64(f.with[feature]-1) / float64(s.uses[feature]+4)
+		without := float64(f.hits-f.with[feature]) / float64(s.programs-s.uses[feature]+1)
+		if rate > max(worst, leastLift*without) {
 			culprit, worst = feature, rate
 		}
 	}

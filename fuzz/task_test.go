@@ -27,7 +27,7 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 	}
 	c := &campaign{batchSize: 4 * batchSize, findings: newLedger(db, func(corpus.Finding, bool) {})}
 	worker, reductions := newTester(t.Context(), embedded(t, "combine-loop")), 0
-	g := &guide{target: worker.target, steering: newSteering()}
+	g := &guide{target: worker.target, steering: newSteering(400)}
 	var last result
 	var do func(task) error
 	do = func(work task) error {
@@ -40,7 +40,7 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 		return c.accept(t.Context(), g, work, r, do)
 	}
 	for number := range 3 {
-		g.steering = newSteering()
+		g.steering = newSteering(400)
 		if err := do(task{Batch: c.batch(g, number)}); err != nil {
 			t.Fatal(err)
 		}

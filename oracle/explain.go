@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,13 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 		how, culprits = bookkeeping[i], nil
 	}
 	switch {
+	case t.gpu == nil:
+	case allocator.MatchString(v.Pass):
+		culprits = nil
+	case slices.Equal(culprits, []string{branches}) && len(v.Case.inputs) > 0 && v.Case.inputs[0].Items > 1:
+		culprits = []string{"divergent " + branches}
+	}
+	switch {
 	case slices.Contains(t.args, "-global-isel"):
 		change = "global-isel"
 	case change == "deletes" && how == "value": // one rule may do either, as its operands are constant or not
@@ -53,7 +61,10 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 // bookkeeping lists the faults of a GPU's code that any operation can have.
 var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump}
 
-const manyOperations = "many operations"
+// allocator matches the passes that any operations lead to, if they need enough registers.
+var allocator = regexp.MustCompile(`(?i)^allocate$|regalloc|register allocator|spill`)
+
+const manyOperations, branches = "many operations", "branches"
 
 // leftIn returns the operations of a case whose output is not IR. One that stays long
 // needs register pressure or its control flow, more than any operation.
@@ -62,7 +73,7 @@ func leftIn(m *ir.Module) []string {
 	all := operationsOf(slices.Collect(maps.Values(instructionsOf(m, false))), "")
 	switch {
 	case slices.Contains(all, "br") || slices.Contains(all, "switch"):
-		return []string{"branches"}
+		return []string{branches}
 	case m.NumInstrs() > long:
 		return []string{manyOperations}
 	}
@@ -158,7 +169,7 @@ func describeChange(before, after *ir.Module) (change string, culprits []string)
 // moved returns the operations of a case whose instructions differ only in their
 // operands, or nothing if it has blocks for them to have moved between.
 func moved(before *ir.Module) []string {
-	if left := leftIn(before); !slices.Contains(left, "branches") {
+	if left := leftIn(before); !slices.Contains(left, branches) {
 		return left
 	}
 	return nil
