@@ -27,16 +27,16 @@ type mutator struct {
 var mutations = []func(*mutator) bool{
 	(*mutator).changeOperation, (*mutator).changeOperation, (*mutator).changeConstant, (*mutator).changeConstant,
 	(*mutator).changeOperand, (*mutator).swapOperands, (*mutator).changeFlags, (*mutator).wrapOperand,
-	(*mutator).splice, (*mutator).splice,
+	(*mutator).splice, (*mutator).splice, (*mutator).splice, (*mutator).splice,
 }
 
 // Mutate makes a few changes to a function of m, some with pieces of the donor.
 func Mutate(random *rand.Rand, m *ir.Module, f *ir.Func, donor *ir.Module, dialect ir.Dialect) {
-	const mostTries = 60
+	const mostTries = 200
 	u := &mutator{Rand: random, module: m, donor: donor, f: f, dialect: dialect, cfg: ir.NewCFG(f)}
 	u.markDelicate()
 	instrs := slices.DeleteFunc(slices.Collect(f.Instrs()), func(v *ir.Value) bool { return u.delicate[v] || !u.cfg.Reachable(v.Block()) })
-	for left, tries := 1+u.IntN(1+u.IntN(12)), 0; left > 0 && tries < mostTries && len(instrs) > 0; tries++ {
+	for left, tries := 1+u.IntN(4+len(instrs)/2), 0; left > 0 && tries < mostTries && len(instrs) > 0; tries++ {
 		if u.at, u.added = pick(u, instrs), nil; pick(u, mutations)(u) {
 			u.at.Block().Insert(slices.Index(u.at.Block().Instrs(), u.at), u.added...)
 			left--

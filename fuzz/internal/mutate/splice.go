@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -35,38 +36,116 @@ func (u *mutator) splice() bool {
 	if i < 0 || len(roots) == 0 {
 		return false
 	}
-	old, copies := u.at.Arg(i), map[*ir.Value]*ir.Value{}
-	var graft func(v *ir.Value, depth int) *ir.Value
-	graft = func(v *ir.Value, depth int) *ir.Value {
-		switch {
-		case v.IsConst():
-			return v
-		case copies[v] != nil:
-		case depth > 0 && isPortable(v):
-			copies[v] = u.copyOf(v, func(arg *ir.Value) *ir.Value { return graft(arg, depth-1) })
-		case len(copies) == 0: // so that what was used still matters
-			copies[v] = u.convert(old, v.Type())
-		default:
-			copies[v] = u.valueOf(v.Type())
-		}
-		return copies[v]
+	root := pick(u, roots)
+	g := &graft{mutator: u, old: u.at.Arg(i), copies: map[*ir.Value]*ir.Value{}}
+	if u.IntN(4) > 0 && isLanewise(root) {
+		g.chooseTypes(operandsOf(root)[len(operandsOf(root))/2].Type().Scalar())
 	}
-	u.at.SetArg(i, u.convert(graft(pick(u, roots), 2+u.IntN(3)), old.Type()))
+	u.at.SetArg(i, u.convert(g.copy(root, 2+u.IntN(4)), g.old.Type()))
 	return true
 }
 
-func (u *mutator) copyOf(v *ir.Value, operand func(*ir.Value) *ir.Value) *ir.Value {
-	args := slices.Clone(operandsOf(v))
+// graft copies an expression. It may give it other types, as what made a compiler
+// do something rare at one type often makes it do something new at another.
+type graft struct {
+	*mutator
+	old    *ir.Value
+	copies map[*ir.Value]*ir.Value
+	// If to is not nil, it stands for the scalar from, and gives every value its lanes.
+	from, to *ir.Type
+}
+
+func (g *graft) chooseTypes(from *ir.Type) {
+	g.from, g.to = from, from
+	if from.IsInt() && from != ir.I1 {
+		g.to = ir.IntType(pick(g.mutator, []int{8, 16, 32, 64, 8, 16, 32, 64, 128, 2 + g.IntN(62)}))
+	}
+	if g.IntN(2) == 0 {
+		g.to = ir.VectorType(pick(g.mutator, []int{2, 4, 4, 8, 3}), g.to)
+	}
+}
+
+func (g *graft) typ(t *ir.Type) *ir.Type {
+	switch {
+	case g.to == nil:
+		return t
+	case t.Scalar() == g.from:
+		return g.to
+	}
+	return g.to.WithScalar(t.Scalar())
+}
+
+func isLanewise(v *ir.Value) bool {
+	return v.Op() != ir.OpBitCast && v.Op() != ir.OpShuffleVector && v.Op() != ir.OpInsertElement && operandsOf(v)[0].Type().Len() == v.Type().Len()
+}
+
+// fits reports whether an instruction is still valid with the new types.
+func (g *graft) fits(v *ir.Value) bool {
+	if g.to == nil {
+		return true
+	}
+	from, to := g.typ(operandsOf(v)[0].Type()).Scalar().Bits(), g.typ(v.Type()).Scalar().Bits()
+	switch v.Op() {
+	case ir.OpZExt, ir.OpSExt:
+		return from < to
+	case ir.OpTrunc:
+		return from > to
+	}
+	return isLanewise(v) && !v.Type().IsAggregate()
+}
+
+func (g *graft) copy(v *ir.Value, depth int) *ir.Value {
+	switch {
+	case g.copies[v] != nil:
+	case depth > 0 && isPortable(v) && g.fits(v):
+		g.copies[v] = g.instruction(v, depth)
+	case len(g.copies) == 0: // so that what was used still matters
+		g.copies[v] = g.convert(g.old, g.typ(v.Type()))
+	default:
+		g.copies[v] = g.valueOf(g.typ(v.Type()))
+	}
+	return g.copies[v]
+}
+
+func (g *graft) instruction(v *ir.Value, depth int) *ir.Value {
+	t, args := g.typ(v.Type()), slices.Clone(operandsOf(v))
 	for i, arg := range args {
-		args[i] = operand(arg)
+		if !arg.IsConst() {
+			args[i] = g.copy(arg, depth-1)
+		} else if isSwitch := v.Op() == ir.OpCall && arg.Type() == ir.I1; !isSwitch {
+			args[i] = g.operand(v, i, arg)
+		}
 	}
 	if v.Op() == ir.OpCall {
-		return u.add(u.module.CallIntrinsic(v.Intrinsic(), []*ir.Type{args[0].Type()}, v.Type(), args...))
+		return g.add(g.module.CallIntrinsic(v.Intrinsic(), []*ir.Type{args[0].Type()}, t, args...))
 	}
 	copied := v.Copy()
+	copied.SetType(t)
 	copied.SetArgs(args...)
-	copied.SetFlags(v.Flags() & u.dialect.Flags(v.Op()))
-	return u.add(copied)
+	copied.SetFlags(v.Flags() & g.dialect.Flags(v.Op()))
+	return g.add(copied)
+}
+
+// operand gives a constant its new type, and keeps a shift in range and a divisor safe.
+func (g *graft) operand(v *ir.Value, i int, c *ir.Value) *ir.Value {
+	t := g.typ(c.Type())
+	if t == c.Type() {
+		return c
+	}
+	if c.Type().IsVector() {
+		c = c.Member(0)
+	}
+	switch width := int64(t.Scalar().Bits()); {
+	case c.Op() != ir.OpInt && t.IsVector():
+		return ir.Splat(t, c)
+	case c.Op() != ir.OpInt:
+		return c
+	case i == 1 && v.Op().IsShift():
+		return ir.ConstInt(t, min(c.Int()&math.MaxInt16, width-1))
+	case i == 1 && v.Op().IsDivision():
+		return ir.ConstInt(t, max(c.Int()&(1<<(min(width, 63)-1)-1), 1))
+	}
+	return ir.ConstInt(t, c.Int())
 }
 
 // convert makes a number of any type from one of any other.
