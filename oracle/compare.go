@@ -17,6 +17,8 @@ import (
 
 var errNothingToRun = errors.New("there is no function to run")
 
+const doubtful = "it reads uninitialised memory, or branches on a free choice"
+
 // comparer runs a source and what a compiler made of it, side by side.
 type comparer struct {
 	tool           string
@@ -66,7 +68,7 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 			continue
 		}
 		// The choices depend on nothing else, so that a stored input replays.
-		got := k.target.Run(twin, renameArgs(input, t.f, twin), interp.Options{Steps: 8 * roomFor(want.Steps), Seed: seedOf(input)})
+		got := k.target.Run(twin, renameArgs(input, t.f, twin), interp.Options{Steps: 8 * roomFor(want.Steps), Seed: seedOf(t.f, input)})
 		if spent += got.Steps; got.End > interp.Undefined {
 			k.skip("the output: " + got.Result())
 			continue
@@ -85,10 +87,11 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 // sameType takes the named structs of two modules for one if their names are.
 func sameType(a, b *ir.Type) bool { return a == b || a.String() == b.String() }
 
-func seedOf(input interp.Input) uint64 {
+// seedOf passes over the arguments whose parameters a reduction has dropped.
+func seedOf(f *ir.Func, input interp.Input) uint64 {
 	seed := input.World
-	for _, arg := range input.Args {
-		for _, lane := range arg.Lanes {
+	for i := range f.Params() {
+		for _, lane := range input.Lanes(interp.ParamName(f, i)) {
 			seed += lane.Bits
 		}
 	}

@@ -44,6 +44,9 @@ func (t *Target) compile(ctx context.Context, m *ir.Module) (output, Verdict) {
 		return output{assembly: string(exit.Stdout)}, v
 	}
 	compiled, v := t.readOutput(exit.Stdout)
+	if v.Kind == Invalid && t.tool == "opt" && !t.refusesOwn(ctx, exit.Stdout) { // its text may be newer than we are
+		v = inconclusive("cannot read the output of " + v.Title)
+	}
 	return output{module: compiled, log: string(exit.Stderr)}, v
 }
 
@@ -82,8 +85,16 @@ func (t *Target) judgeExit(exit child.Exit) Verdict {
 	return v
 }
 
-// readOutput blames only a filter for invalid IR. opt runs LLVM's own verifier,
-// and text that we cannot parse may be newer than we are.
+// refusesOwn reports whether opt cannot read what it wrote. Its parser checks some things that its verifier does not.
+func (t *Target) refusesOwn(ctx context.Context, written []byte) bool {
+	reader := t.command
+	reader.Args = []string{reader.Args[0], "-disable-output"}
+	exit, err := reader.run(ctx, written, false)
+	t.record.toolTime.Add(int64(exit.CPU))
+	return err == nil && exit.Status == 1 && strings.Contains(string(exit.Stderr), "error: ")
+}
+
+// readOutput blames no tool for text that we cannot parse.
 func (t *Target) readOutput(stdout []byte) (*ir.Module, Verdict) {
 	source := text.Source{Name: "the output", Text: string(stdout)}
 	compiled, err := source.Parse()
@@ -91,11 +102,8 @@ func (t *Target) readOutput(stdout []byte) (*ir.Module, Verdict) {
 		return nil, inconclusive("cannot read " + err.Error())
 	}
 	broken, ok := errors.AsType[*verify.Error](verify.Module(compiled))
-	switch {
-	case !ok:
+	if !ok {
 		return compiled, Verdict{Kind: Pass}
-	case t.tool == "opt":
-		return nil, inconclusive("cannot read the output: " + broken.Cause)
 	}
 	v := finding(Invalid, t.tool, "", broken.Cause, broken.Rule)
 	v.Detail = source.ErrorAt(broken.Pos, broken.Cause).Error()

@@ -151,7 +151,7 @@ func (g *gpu) try(k *comparer, c *Case, f *ir.Func, input interp.Input, assembly
 	}
 	want := k.source.Run(f, call.input, interp.Options{Steps: c.stepLimit(f)})
 	if !want.Finished() || want.Doubtful {
-		k.skip("the source: " + cmp.Or(want.Why, "it reads uninitialised memory, or branches on a free choice"))
+		k.skip("the source: " + cmp.Or(want.Why, doubtful))
 		return false
 	}
 	// One instruction of IR may take hundreds, and a wide division thousands. More room would

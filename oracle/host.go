@@ -201,6 +201,9 @@ func (h *hosted) addCall(c *Case, wrapped *interp.Program, thunk *native.Thunk, 
 	if source.End != interp.Returned || len(source.Stdout) > 0 {
 		return errors.New("the source: " + source.Result())
 	}
+	if source.Doubtful { // one run covers only one way of a branch
+		return errors.New("the source: " + doubtful)
+	}
 	record, err := thunk.Record(wrapped, input)
 	if err != nil {
 		return err

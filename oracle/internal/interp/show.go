@@ -45,6 +45,8 @@ func (m *machine) show(c cell, t *ir.Type) string {
 		return "poison"
 	case c.state&undef != 0 && c.mask().equal(ones(width)):
 		return "undef"
+	case c.isFree() && f != nil && f.isNaN(c.bits) && c.free>>(width-1) == 0:
+		return fmt.Sprintf("any NaN with the sign bit %d", c.bits>>(width-1))
 	case c.isFree() && f != nil && f.isNaN(c.bits):
 		return "any NaN"
 	case c.isFree():

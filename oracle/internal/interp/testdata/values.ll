@@ -69,3 +69,5 @@ define float @reassoc() { %r = fadd reassoc float 1.0, 1.0  ret float %r }
 define float @library_maths() { %r = call float @llvm.sin.f32(float 1.0)  ret float %r }
 ; i8 1
 define i8 @unreached_refusal() { br i1 true, label %a, label %b  a: ret i8 1  b: %x = fadd fp128 undef, undef  ret i8 2 }
+; float any NaN with the sign bit 0
+define float @nan_sign() { %n = fdiv float 0.0, 0.0  %r = call float @llvm.fabs.f32(float %n)  ret float %r }
