@@ -67,14 +67,22 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 			k.skip("the source: " + want.Result())
 			continue
 		}
+		isAllowed := func(got *interp.Outcome) bool {
+			return slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil })
+		}
 		// The choices depend on nothing else, so that a stored input replays.
-		got := k.target.Run(twin, renameArgs(input, t.f, twin), interp.Options{Steps: 8 * roomFor(want.Steps), Seed: seedOf(t.f, input)})
+		options := interp.Options{Steps: 8 * roomFor(want.Steps), Seed: seedOf(t.f, input)}
+		got := k.target.Run(twin, renameArgs(input, t.f, twin), options)
+		for left := c.redraws(); left > 0 && got.Drew() && got.Finished() && isAllowed(got); left-- {
+			options.Seed++
+			got = k.target.Run(twin, renameArgs(input, t.f, twin), options)
+		}
 		if spent += got.Steps; got.End > interp.Undefined {
 			k.skip("the output: " + got.Result())
 			continue
 		}
 		k.verdict.Compared++
-		if !slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil }) {
+		if !isAllowed(got) {
 			k.report(c, t.f, input, interp.Compare(want, got), want, got)
 			return true
 		}
@@ -82,6 +90,15 @@ func (k *comparer) try(ctx context.Context, c *Case, t trial, twin *ir.Func) boo
 		got.Release()
 	}
 	return false
+}
+
+// redraws says how often the output is run again with other choices. A finding's one
+// input must go on failing while it is reduced, though only some choices show the bug.
+func (c *Case) redraws() int {
+	if len(c.inputs) == 1 && c.inputs[0].Items == 0 && c.Entry != "main" {
+		return 15
+	}
+	return 0
 }
 
 // sameType takes the named structs of two modules for one if their names are.

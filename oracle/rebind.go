@@ -62,7 +62,8 @@ func Simpler(best func() *Case) iter.Seq[*Case] {
 			}
 		}
 		// The last work-item is now one that goes wrong, and may need no other.
-		_ = (items() <= 1 || yield(best().withItems(items()-1, 1))) && yield(best().withoutSpareBuffers()) && yield(best().withShortBuffers())
+		_ = (items() <= 1 || yield(best().withItems(items()-1, 1))) && yield(best().withoutSpareLanes().withoutSpareBuffers()) &&
+			yield(best().withShortBuffers())
 	}
 }
 
@@ -125,6 +126,29 @@ func (c *Case) withShortBuffers() *Case {
 	short := c.With(c.Module)
 	short.inputs = []interp.Input{input}
 	return short
+}
+
+// withoutSpareLanes cuts arguments down to types that a reduction has narrowed.
+func (c *Case) withoutSpareLanes() *Case {
+	f, cut := c.Module.Func(c.Entry), c.Renamed(c.Module, c.Entry)
+	for _, input := range cut.inputs {
+		for i, param := range f.Params() {
+			at := slices.IndexFunc(input.Args, func(a interp.Arg) bool { return a.Name == interp.ParamName(f, i) })
+			t := param.Type()
+			if at < 0 || t.IsAggregate() || input.Items > 1 && interp.IsDivergent(f, i) {
+				continue
+			}
+			lanes := input.Args[at].Lanes
+			lanes = slices.Clone(lanes[:min(len(lanes), max(t.Len(), 1))])
+			for n := range lanes {
+				if width := t.Scalar().Bits(); t.Scalar().IsInt() && width < 64 && lanes[n].Wide == nil {
+					lanes[n].Bits &= 1<<width - 1
+				}
+			}
+			input.Args[at].Lanes = lanes
+		}
+	}
+	return cut
 }
 
 func (c *Case) withoutSpareBuffers() *Case {

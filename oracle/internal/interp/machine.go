@@ -19,6 +19,7 @@ type machine struct {
 	at           *instr
 	guards       []*guard
 	choices      rand.PCG
+	drew         bool
 	onBreach     func(*ir.Value, ir.Flags) bool
 	onMisaligned func(*ir.Value)
 	trace        map[*ir.Value][]cell
@@ -41,7 +42,10 @@ func (m *machine) start(p *Program, options Options) *machine {
 	return m
 }
 
-func (m *machine) random() uint64 { return m.choices.Uint64() }
+func (m *machine) random() uint64 {
+	m.drew = true
+	return m.choices.Uint64()
+}
 
 func (m *machine) spend(steps uint64) {
 	if m.steps -= int64(min(steps, 1<<40)); m.steps < 0 {

@@ -110,6 +110,9 @@ type Outcome struct {
 	machine    *machine
 }
 
+// Drew reports whether another seed might have given another outcome.
+func (o *Outcome) Drew() bool { return o.machine.drew }
+
 // Finished reports whether the run's results can be compared.
 func (o *Outcome) Finished() bool { return o.End <= Exited }
 
