@@ -29,7 +29,7 @@ func embeddedTarget(t *testing.T, spec string, faults ...string) *Target {
 }
 
 func TestBackendsCompileWhatPeopleWrite(t *testing.T) {
-	for folder, specs := range map[string][]string{"amdgpu": {"amdgpu", "amdgpu:gfx803:none", "amdgpu:gfx810"}, "dxil": {"dxil", "dxil:none"}} {
+	for folder, specs := range map[string][]string{"amdgpu": {"amdgpu", "amdgpu:gfx803:none", "amdgpu:gfx810", "amdgpu:licm"}, "dxil": {"dxil", "dxil:none"}} {
 		paths, _ := filepath.Glob("testdata/" + folder + "/*.ll")
 		if len(paths) == 0 {
 			t.Fatal("no files for ", folder)

@@ -80,14 +80,19 @@ func (f *Func) measureLives() {
 			f.registers[in.operands[0].virtual].hint = &f.registers[in.operands[1].virtual]
 		}
 	}
-	innermost := f.findLoops()
+	innermost, backward := f.findLoops(), f.backwardBranches()
 	for i := range f.registers {
 		r := &f.registers[i]
 		if r.end == 0 || r.pinned {
 			continue
 		}
-		for l := innermost[(r.start-1)/2]; l != nil && l.end < r.end; l = l.outer {
-			r.start = l.start
+		// Lanes may wait with a value while the wave goes round again for the others.
+		last, _ := slices.BinarySearchFunc(backward, r.end, func(b loop, step int) int { return b.end - step })
+		for _, b := range slices.Backward(backward[:last]) {
+			if b.end <= r.start {
+				break
+			}
+			r.start = min(r.start, b.start)
 		}
 		for l := innermost[(r.end-1)/2]; l != nil && l.start > r.start; l = l.outer {
 			r.end = l.end
@@ -103,6 +108,19 @@ func isCopy(in instr) bool {
 type loop struct {
 	start, end int
 	outer      *loop
+}
+
+// backwardBranches returns a loop for each, in their order.
+func (f *Func) backwardBranches() (loops []loop) {
+	starts := make([]int, entryOf(len(f.blocks)))
+	for at, in := range f.code {
+		if in.name == "" {
+			starts[in.label] = 2*at + 1
+		} else if starts[in.label] != 0 {
+			loops = append(loops, loop{start: starts[in.label], end: 2*at + 2})
+		}
+	}
+	return loops
 }
 
 // findLoops returns the innermost loop of each instruction. Of two that overlap,
