@@ -31,9 +31,9 @@ define i8 @f(ptr %p) {
 
 var elapsed = regexp.MustCompile(`runs and \S+`)
 
-// session runs every command that reads a file, in a folder that is also the
+// transcript runs every command that reads a file, in a folder that is also the
 // temporary one, and returns all that they say.
-func session(t *testing.T, folder, name, content string) string {
+func transcript(t *testing.T, folder, name, content string) string {
 	dir := filepath.Join(t.TempDir(), folder)
 	path := filepath.Join(dir, name)
 	if err := os.Mkdir(dir, 0o700); err != nil {
@@ -60,7 +60,7 @@ func session(t *testing.T, folder, name, content string) string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	want := session(t, "plain", "case.ll", savedCase)
+	want := transcript(t, "plain", "case.ll", savedCase)
 	for _, part := range []string{`c"\C3\A9"`, "result: i8 6", "miscompile: gepcanon", "wrote FILE.out"} {
 		if !strings.Contains(want, part) {
 			t.Fatalf("there is no %q in:\n%s", part, want)
@@ -73,7 +73,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for form, content := range map[string]string{
 		"CRLF": crlf, "BOM": "\ufeff" + savedCase, "PowerShell": little, "UTF-16BE": big, "no final newline": strings.TrimSpace(savedCase),
 	} {
-		if got := session(t, "Meine Prüfungen", "случай 1.ll", content); size.ReplaceAllString(got, "") != size.ReplaceAllString(want, "") {
+		if got := transcript(t, "Meine Prüfungen", "случай 1.ll", content); size.ReplaceAllString(got, "") != size.ReplaceAllString(want, "") {
 			t.Errorf("%s gives\n%s\nnot\n%s", form, got, want)
 		}
 	}

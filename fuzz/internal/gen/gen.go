@@ -120,6 +120,9 @@ func Generate(choices *Choices, config Config) Program {
 	g.chooseMenu()
 	g.chooseOperations()
 	g.flagOdds, g.watchOdds, g.unpackOdds = oneOf(choices, 0, 1, 2, 4), oneOf(choices, 0, 2, 0, 5), oneOf(choices, 64, 64, 8, 2)
+	if config.GPU != 0 { // whose registers are dwords, so that real code moves lanes in and out of them all the time
+		g.unpackOdds = oneOf(choices, 32, 2, 1)
+	}
 	g.fastMath = config.CrashOnly && !g.oneIn(3) && !g.avoids("fast-math")
 	for range g.below(3) * g.below(2) {
 		if !config.HLSL && g.uses("global") {
