@@ -159,6 +159,9 @@ done:
 }`, strings.Repeat(`\01\02\00\40\03\00\10\3C`, 1280), f.Result(), f.Name(), strings.Join(args, ", "))
 }
 
+// brokenOnX86 matches what LLVM 22 gets wrong for some processors; see docs/bugs.md.
+var brokenOnX86 = regexp.MustCompile(`@llvm\.(canonicalize|ldexp|minimumnum|maximumnum)\.`)
+
 func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 	need(t, "lli-22")
 	target, err := oracle.NewTarget(t.Context(), "embedded:opt", oracle.Options{})
@@ -170,7 +173,7 @@ func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 	for seed := range uint64(programs) {
 		src := harness(fuzz.Generate(fuzz.GenerateOptions{Target: target, Seed: seed}))
 		c := parse(t, src)
-		if c.WellDefined() != nil {
+		if c.WellDefined() != nil || brokenOnX86.MatchString(src) {
 			continue
 		}
 		for e := range c.Run(oracle.RunOptions{}) {
