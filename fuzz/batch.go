@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -23,8 +24,9 @@ type batch struct {
 	Known []string `json:"known,omitempty"`
 	// Allowed has the share of programs that may use a feature, where that is not all.
 	Allowed map[string]float64 `json:"allowed,omitempty"`
-	// Seeds, if any, are mutated in place of generating.
-	Seeds []string `json:"seeds,omitempty"`
+	// Seeds, if any, give the programs: variations for the share that is Varied, else mutants.
+	Seeds  []string `json:"seeds,omitempty"`
+	Varied float64  `json:"varied,omitempty"`
 	// Keeps asks for the programs that reach something new.
 	Keeps bool `json:"keeps,omitempty"`
 }
@@ -32,14 +34,23 @@ type batch struct {
 // program is a case with where it came from.
 type program struct {
 	*oracle.Case
-	features []string // of a generated one
-	seed     int      // of a mutant; otherwise -1
+	features []string // unless it is a mutant
+	seed     int      // or -1
+	isMutant bool
+}
+
+// seed returns "" for a number that is none, as a worker may send any.
+func (b *batch) seed(i int) string {
+	if i < 0 || i >= len(b.Seeds) {
+		return ""
+	}
+	return b.Seeds[i]
 }
 
 func (b *batch) number(n int) uint64 { return rand.NewPCG(b.Seed, uint64(n)).Uint64() }
 
 func (b *batch) programs(target *oracle.Target) (list []program) {
-	declared := declarations{}
+	declared, models := declarations{}, modelsOf(target, b.Seeds)
 	prefix := func() string {
 		if !target.Batches() {
 			return ""
@@ -47,18 +58,20 @@ func (b *batch) programs(target *oracle.Target) (list []program) {
 		return "c" + strconv.Itoa(len(list)) + "."
 	}
 	for n := b.First; n < b.End; n++ {
-		random := rand.New(rand.NewPCG(b.number(n), 1))
-		generate := func(seed uint64, crashOnly bool) {
-			c, features := cases.Generate(cases.Options{Target: target, Seed: seed, Prefix: prefix(), Avoid: b.avoider(random), CrashOnly: crashOnly})
-			list = append(list, program{c, features, -1})
-		}
+		random, options, parent := rand.New(rand.NewPCG(b.number(n), 1)), cases.Options{Target: target}, -1
 		if len(b.Seeds) > 0 {
-			seed := random.IntN(len(b.Seeds))
-			c := mutant(target, b.Seeds[seed], b.Seeds[random.IntN(len(b.Seeds))], b.number(n), prefix())
-			if c != nil && (!target.Batches() || declared.admit(c.Module)) {
-				list = append(list, program{c, nil, seed})
+			seed, donor := random.IntN(len(b.Seeds)), random.IntN(len(b.Seeds))
+			if models[seed] != nil && random.Float64() < b.Varied {
+				options.Model, options.Donor, parent = models[seed], cmp.Or(models[donor], models[seed]), seed
+			} else if c := mutant(target, b.Seeds[seed], b.Seeds[donor], b.number(n), prefix()); c != nil && (!target.Batches() || declared.admit(c.Module)) {
+				list = append(list, program{Case: c, seed: seed, isMutant: true})
 				continue
 			}
+		}
+		generate := func(seed uint64, crashOnly bool) {
+			options.Seed, options.Prefix, options.Avoid, options.CrashOnly = seed, prefix(), b.avoider(random), crashOnly
+			c, features := cases.Generate(options)
+			list = append(list, program{Case: c, features: features, seed: parent})
 		}
 		// Where results are compared, the others come on top of the cases that were asked for.
 		generate(b.number(n), !target.Compares() && random.IntN(3) == 0)
@@ -110,9 +123,9 @@ func (b *batch) run(ctx context.Context, t tester) (r result) {
 		case v.Kind == oracle.Inconclusive:
 			failure = v.Title
 		case t.target.Batches():
-			b.noteReach(t, &r, p.Case, v)
+			b.noteReach(t, &r, p, v)
 		}
-		if r.Counts.count(t.target, p.Case, v); p.seed < 0 {
+		if r.Counts.count(t.target, p.Case, v); !p.isMutant {
 			r.Outcomes = append(r.Outcomes, outcome{p.features, failure})
 		} else if failure != "" {
 			balance[p.seed]++
@@ -137,16 +150,16 @@ func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
 }
 
 // noteReach reports what a case is the tester's first to reach, and the case too if it is small.
-func (b *batch) noteReach(t tester, r *result, c *oracle.Case, v oracle.Verdict) {
-	const mostPerBatch = 8
-	novel := slices.DeleteFunc(v.Reach(), func(n uint32) bool {
+func (b *batch) noteReach(t tester, r *result, p program, v oracle.Verdict) {
+	const mostPerBatch = 16
+	forms := slices.DeleteFunc(v.Reach(), func(n uint32) bool {
 		_, old := t.reached.LoadOrStore(n, true)
 		return old
 	})
-	if r.Reached = append(r.Reached, novel...); !b.Keeps || len(novel) == 0 || len(r.Kept) >= mostPerBatch {
+	if r.Reached = append(r.Reached, forms...); !b.Keeps || len(forms) == 0 || len(r.Kept) >= mostPerBatch {
 		return
 	}
-	if seed := seedOf(c); seed != "" && len(seed) <= corpus.LargestKept {
-		r.Kept = append(r.Kept, corpus.Kept{Case: seed, Reach: novel})
+	if seed := seedOf(p.Case); seed != "" && len(seed) <= corpus.LargestKept {
+		r.Kept = append(r.Kept, novel{corpus.Kept{Case: seed, Reach: forms}, p.seed})
 	}
 }

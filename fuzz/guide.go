@@ -17,10 +17,9 @@ type guide struct {
 
 	mu       sync.Mutex
 	steering *steering
-	user     []string        // seeds
-	kept     []corpus.Kept   // the latest
-	unsaved  []corpus.Kept   // of those
-	keptFor  map[uint32]bool // what some kept program has reached
+	user     []string // seeds
+	pool     *pool
+	resumed  bool            // the pool is an earlier campaign's
 	reached  map[uint32]bool // in this campaign
 	// payoff counts what the target has found, the older the less. Its clock runs
 	// the slower for it, and the target whose clock is behind goes next.
@@ -40,16 +39,14 @@ func toleratedOneIn(target *oracle.Target) float64 {
 func newGuide(target *oracle.Target, options Options) (g *guide, err error) {
 	g = &guide{
 		target: target, feedback: !options.NoFeedback && target.Passes() == nil, steering: newSteering(toleratedOneIn(target)),
-		user: options.Corpus.suited(target), keptFor: map[uint32]bool{}, reached: map[uint32]bool{},
+		user: options.Corpus.suited(target), reached: map[uint32]bool{},
 	}
+	var saved []corpus.Kept
 	if g.feedback {
-		g.kept, err = options.DB.Kept(g.key())
+		saved, err = options.DB.Kept(g.key())
 	}
-	for _, k := range g.kept {
-		for _, n := range k.Reach {
-			g.keptFor[n] = true
-		}
-	}
+	g.pool = newPool(saved)
+	g.resumed = g.pool.isFull()
 	return g, err
 }
 
@@ -61,20 +58,26 @@ func (g *guide) key() string {
 // seedsPerBatch bounds the size of a task.
 const seedsPerBatch = 12
 
+// warmUp is a number of programs. Before it, most forms are new only because the
+// campaign is: they tell no good program from another, and must not empty the pool.
+const warmUp = 2000
+
 // plan fills in what a batch is made of.
 func (g *guide) plan(b *batch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	random := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First)))
-	b.Allowed, b.Keeps = g.steering.shares(), g.feedback
+	random, warm := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First))), g.steering.programs >= warmUp
+	b.Allowed, b.Keeps = g.steering.shares(), g.feedback && (warm || !g.pool.isFull())
 	switch {
 	case len(g.user) > 0 && random.IntN(2) == 0:
+		b.Varied = 1.0 / 4
 		for range seedsPerBatch {
 			b.Seeds = append(b.Seeds, g.user[random.IntN(len(g.user))])
 		}
-	case len(g.kept) >= 2*seedsPerBatch && random.IntN(4) == 0:
-		for range seedsPerBatch { // the later, the likelier
-			b.Seeds = append(b.Seeds, g.kept[len(g.kept)-1-random.IntN(1+random.IntN(len(g.kept)))].Case)
+	case (warm || g.resumed) && len(g.pool.members) >= 2*seedsPerBatch && random.IntN(2) == 0:
+		b.Varied = 7.0 / 8
+		for range seedsPerBatch {
+			b.Seeds = append(b.Seeds, g.pool.pick(random))
 		}
 	}
 }
@@ -86,21 +89,13 @@ func (g *guide) learn(b *batch, r result) {
 		g.steering.learn(o)
 	}
 	for _, i := range r.Refused {
-		if i >= 0 && i < len(b.Seeds) {
-			g.user = slices.DeleteFunc(g.user, func(seed string) bool { return seed == b.Seeds[i] })
-		}
+		g.user = slices.DeleteFunc(g.user, func(seed string) bool { return seed == b.seed(i) })
 	}
 	for _, n := range r.Reached {
 		g.reached[n] = true
 	}
 	for _, k := range r.Kept {
-		if k.Reach = slices.DeleteFunc(k.Reach, func(n uint32) bool { return g.keptFor[n] }); len(k.Reach) == 0 || len(k.Case) > corpus.LargestKept {
-			continue
-		}
-		for _, n := range k.Reach {
-			g.keptFor[n] = true
-		}
-		g.kept, g.unsaved = append(g.kept[max(0, len(g.kept)+1-corpus.MostKept):], k), append(g.unsaved, k)
+		g.pool.offer(k.Kept, b.seed(k.Seed))
 	}
 }
 
@@ -126,6 +121,6 @@ func (g *guide) state() (clock time.Duration, reached int) {
 func (g *guide) takeUnsaved() (list []corpus.Kept) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	list, g.unsaved = g.unsaved, nil
+	list, g.pool.unsaved = g.pool.unsaved, nil
 	return list
 }

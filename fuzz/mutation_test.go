@@ -37,6 +37,18 @@ func TestMutantsAreNewValidAndMostlyWellDefined(t *testing.T) {
 	}
 }
 
+func TestVariationsAreWellDefined(t *testing.T) {
+	for _, spec := range []string{"embedded:opt", "embedded:amdgpu", "embedded:dxil"} {
+		target, b := targetOf(t, spec), &batch{End: 300, Varied: 1}
+		for n := range uint64(60) { // the models are not for a GPU, as a user's files mostly are not
+			b.Seeds = append(b.Seeds, seedOf(Generate(GenerateOptions{Target: embedded(t), Seed: n, Size: 60})))
+		}
+		if r := b.run(t.Context(), newTester(t.Context(), target)); len(r.Findings) > 0 || r.Counts.Conclusive < 290 {
+			t.Errorf("%s: %d findings, %+v", spec, len(r.Findings), r.Counts)
+		}
+	}
+}
+
 const usersFile = "\ufeff" + `target triple = "x86_64-unknown-linux-gnu"
 %pair = type { i32, %inner }
 %inner = type { i8 }

@@ -16,6 +16,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/fuzz/internal/cases"
+	"github.com/irsift/irsift/fuzz/internal/gen"
 	"github.com/irsift/irsift/fuzz/internal/mutate"
 	"github.com/irsift/irsift/oracle"
 )
@@ -145,6 +146,17 @@ func instantiate(seed, prefix string) *oracle.Case {
 	}
 	c.Entry = prefix + "f"
 	return c
+}
+
+// modelsOf returns nil for each seed that cannot be varied.
+func modelsOf(target *oracle.Target, seeds []string) []*gen.Model {
+	models := make([]*gen.Model, len(seeds))
+	for i, seed := range seeds {
+		if c := instantiate(seed, mutate.Mark); c != nil && !target.Profile().HLSL {
+			models[i] = gen.NewModel(c.Module.Func(c.Entry))
+		}
+	}
+	return models
 }
 
 // mutant returns a changed copy of a seed, or nil. It has no inputs if it cannot be run.

@@ -34,13 +34,19 @@ type result struct {
 	// Refused numbers the seeds whose mutants mostly failed or were declined.
 	Refused []int `json:"refused,omitempty"`
 	// Reached has what the tester had not seen before, and Kept some programs that got there.
-	Reached []uint32      `json:"reached,omitempty"`
-	Kept    []corpus.Kept `json:"kept,omitempty"`
+	Reached []uint32 `json:"reached,omitempty"`
+	Kept    []novel  `json:"kept,omitempty"`
 	// Reduced is nil if a reduction gave nothing.
 	Reduced *corpus.Sighting `json:"reduced,omitempty"`
 	// A worker reports the CPU time that it has used since its last result.
 	OwnCPU  time.Duration `json:"own_cpu,omitempty"`
 	ToolCPU time.Duration `json:"tool_cpu,omitempty"`
+}
+
+// novel is a program worth keeping, and the number of its seed, or -1.
+type novel struct {
+	corpus.Kept
+	Seed int `json:"seed"`
 }
 
 // found is a failing program. Its verdict does not leave the process.

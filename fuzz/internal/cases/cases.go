@@ -16,10 +16,11 @@ type Options struct {
 	Seed    uint64
 	Choices []byte // if not nil, in place of the seed
 
-	Size      int
-	Prefix    string
-	Avoid     func(feature string) bool
-	CrashOnly bool
+	Size         int
+	Prefix       string
+	Avoid        func(feature string) bool
+	CrashOnly    bool
+	Model, Donor *gen.Model
 }
 
 // Generate also returns the features of its case, which has no inputs if it cannot be compared.
@@ -31,7 +32,7 @@ func Generate(options Options) (*oracle.Case, []string) {
 	p := gen.Generate(choices, gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
-		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size,
+		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size, Model: options.Model, Donor: options.Donor,
 	})
 	c := &oracle.Case{
 		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),

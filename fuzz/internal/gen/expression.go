@@ -38,10 +38,18 @@ func (b *builder) newExpression(t *ir.Type) *expression {
 	for i, lane := range b.neighbours(integer, commonInts) {
 		e.ints[i] = t.WithScalar(lane)
 	}
-	for i, lane := range b.neighbours(float, commonFloats) {
-		e.floats[i] = t.WithScalar(lane)
-	}
+	e.setFloats(float)
 	return e
+}
+
+func (e *expression) setFloats(main *ir.Type) {
+	for i, lane := range e.neighbours(main, commonFloats) {
+		e.floats[i] = e.ints[0].WithScalar(lane)
+	}
+}
+
+func (e *expression) suits(t *term) bool {
+	return (!t.floats || !e.avoids(floats)) && (!t.vectors || e.ints[0].IsVector())
 }
 
 func (b *builder) dares() bool { return b.observable() && !b.config.HLSL && !b.avoids(storedPoison) }

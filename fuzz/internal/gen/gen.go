@@ -34,6 +34,9 @@ type Config struct {
 	CrashOnly bool
 	// Avoid, if not nil, says which of the names in [Program.Features] to do without.
 	Avoid func(feature string) bool
+	// Model, if not nil, asks for a small program of variations on it, some with pieces
+	// of Donor, which must be set too. It is not for HLSL, which has few of their types.
+	Model, Donor *Model
 }
 
 // Program is a generated module.
@@ -108,6 +111,9 @@ func Generate(choices *Choices, config Config) Program {
 	g.module.SetHeader(ir.Header{Triple: config.Triple, Layout: config.Layout, TypedPointers: config.Dialect.TypedPointers()})
 	g.layout = g.module.Layout()
 	size := g.between(8, oneOf(choices, 24, 60, 150))
+	if config.Model != nil {
+		size = variationSize
+	}
 	if config.Size > 0 {
 		size = config.Size
 	}
@@ -130,7 +136,7 @@ func Generate(choices *Choices, config Config) Program {
 		}
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
-		if config.Shader || config.HLSL || g.menu[0] == &sweep || !g.uses("call") { // a shader cannot call, and HLSL is inlined
+		if config.Shader || config.HLSL || g.menu[0] == &sweep || config.Model != nil || !g.uses("call") { // a shader cannot call, and HLSL is inlined
 			break
 		}
 		helperSize := g.between(2, size/4)

@@ -70,6 +70,10 @@ var allFeatures []feature
 func init() { allFeatures = features() }
 
 func (g *generator) chooseMenu() {
+	if g.config.Model != nil {
+		g.menu = []*feature{&variation}
+		return
+	}
 	if g.onlySweeps() {
 		g.menu = []*feature{&sweep}
 		return

@@ -22,9 +22,7 @@ func (b *builder) sweep() {
 	}
 	e := b.newExpression(b.commonType())
 	e.fresh = true
-	for i, lane := range b.neighbours(b.or(pick(b.Choices, sweptFloats), ir.Float), commonFloats) {
-		e.floats[i] = e.ints[0].WithScalar(lane)
-	}
+	e.setFloats(b.or(pick(b.Choices, sweptFloats), ir.Float))
 	next := func() *term { return e.flat(pick(b.Choices, weighted)) }
 	if b.oneIn(3) {
 		op := pick(b.Choices, withSpecialCases)
@@ -32,7 +30,7 @@ func (b *builder) sweep() {
 	}
 	for range b.between(4, 14) {
 		t := next()
-		if !b.observable() || t.floats && b.avoids(floats) || t.vectors && !e.ints[0].IsVector() {
+		if !b.observable() || !e.suits(t) {
 			continue
 		}
 		e.daring, e.draws = (b.oneIn(3) || t.op.name == "fmuladd") && b.dares(), nil

@@ -28,11 +28,13 @@ var (
 	i128 = ir.IntType(128)
 )
 
+const mostBits, mostLanes = 160, 17
+
 func (g *generator) choosePalette() {
 	for range g.between(1, 3) {
 		width := oneOf(g.Choices, 32, 8, 16, 64, 32)
 		if g.oneIn(6) {
-			width = oneOf(g.Choices, 1, 24, 128, 33, g.between(2, 64), g.between(2, 9), g.between(65, 160))
+			width = oneOf(g.Choices, 1, 24, 128, 33, g.between(2, 64), g.between(2, 9), g.between(65, mostBits))
 		}
 		g.ints = append(g.ints, g.or(ir.IntType(width), ir.I32))
 	}
@@ -54,7 +56,7 @@ func (g *generator) laneCount() int {
 	if g.config.HLSL {
 		return g.between(2, 4)
 	}
-	return g.or(ir.VectorType(oneOf(g.Choices, 4, 2, 3, 8, 4, 2, oneOf(g.Choices, 16, g.between(1, 17), g.between(1, 17))), ir.I8), ir.VectorType(4, ir.I8)).Len()
+	return g.or(ir.VectorType(oneOf(g.Choices, 4, 2, 3, 8, 4, 2, oneOf(g.Choices, 16, g.between(1, mostLanes), g.between(1, mostLanes))), ir.I8), ir.VectorType(4, ir.I8)).Len()
 }
 
 // commonType returns an integer type whatever the palette. A vector often fills a register.
