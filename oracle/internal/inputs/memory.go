@@ -52,6 +52,9 @@ func (c *Chooser) fill(input *interp.Input, i int, use usage) {
 	} else if len(c.loaded) > 0 && !c.oneIn(8) {
 		t = pick(c.Rand, c.loaded)
 	}
+	if !t.IsPointer() && (t.Bits() == 0 || t.Bits() > 64) { // opaque, or chosen word by word
+		t = ir.I64
+	}
 	size := int(min(c.layout.Size(t), 8))
 	for at := 0; at < len(buffer.Data); at += size {
 		if at >= longestRun {
