@@ -107,7 +107,7 @@ func (t *translator) definedCall(in instr, at []slot, direct *ir.Func, attrs ir.
 		}
 		m.frames += len(frame)
 		if m.frames > 4*maxFrame {
-			unsupported("calls nested too deeply")
+			m.tooDeep()
 		}
 		copy(regs[in.dst:in.dst+in.n], m.invoke(fn, terms, frame))
 		m.frames -= len(frame)

@@ -191,14 +191,13 @@ func (m *machine) leave(g *guard, result []cell) []cell {
 	return result
 }
 
-// viewIn returns the argument of g's call that an origin is based on, or nil.
-func (m *machine) viewIn(g *guard, id uint32) *view {
-	for v := m.table[id].view; v != nil; v = m.table[v.parent].view {
-		if v.guard == g {
-			return v
-		}
+// liveView returns the argument of the innermost active call that an origin is based on, or nil.
+func (m *machine) liveView(id uint32) *view {
+	v := m.table[id].view
+	for ; v != nil && v.guard == nil; v = m.table[v.parent].view {
+		m.spend(1)
 	}
-	return nil
+	return v
 }
 
 func (m *machine) checkGuards(p *cell, o *object, at, size uint64, how access) {
@@ -206,10 +205,12 @@ func (m *machine) checkGuards(p *cell, o *object, at, size uint64, how access) {
 		return
 	}
 	m.spend(uint64(len(m.guards)) / 4)
-	for _, g := range m.guards {
-		through, denied := m.viewIn(g, p.origin), g.deniedOther
-		if through != nil {
-			denied = g.deniedArgs
+	next := m.liveView(p.origin) // a view's parent belongs to an outer call, so one walk serves all
+	for _, g := range slices.Backward(m.guards) {
+		var through *view
+		denied := g.deniedOther
+		if next != nil && next.guard == g {
+			through, denied, next = next, g.deniedArgs, m.liveView(next.parent)
 		}
 		if o.serial > g.serial {
 			denied = 0

@@ -136,10 +136,16 @@ func (m *machine) record(fn *function, b *block, regs []cell) {
 	}
 }
 
+// tooDeep uses up the steps, so that callers give up on an endless recursion as soon as on an endless loop.
+func (m *machine) tooDeep() {
+	m.steps = 0
+	unsupported("calls nested too deeply")
+}
+
 // invoke runs a function under a contract, and frees its allocas.
 func (m *machine) invoke(fn *function, terms *contract, regs []cell) []cell {
 	if m.depth++; m.depth > maxDepth {
-		unsupported("calls nested too deeply")
+		m.tooDeep()
 	}
 	caller, mark, outer := m.at, len(m.stack), m.frameStart
 	m.frameStart = m.serial

@@ -45,6 +45,7 @@ type memory struct {
 	stack      []uint32 // the allocas and views of the active calls
 	buffers    []uint32
 	top, used  uint64
+	peak       uint64 // of used
 	serial     int
 	frameStart int    // the serial when the current function was entered
 	worldSeed  uint64 // of the contents of globals that are only declared
@@ -205,6 +206,7 @@ func (m *machine) claim(size uint64) {
 		unsupported("more memory than the limit")
 	}
 	m.used += size
+	m.peak = max(m.peak, m.used)
 	m.spend(size / 64)
 }
 

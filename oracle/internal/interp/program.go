@@ -180,10 +180,11 @@ const mostPaths = 16
 // free choices can go. If one run does not finish, it returns only that.
 func (p *Program) Cover(f *ir.Func, input Input, options Options) (outcomes []*Outcome) {
 	type fork struct{ path, decided uint }
+	var held uint64 // the outcomes share the limit of memory, as all are kept
 	for open := []fork{{}}; len(open) > 0; open = open[1:] {
 		options.path = open[0].path
 		o := p.Run(f, input, options)
-		if o.Finished() && len(outcomes) == mostPaths {
+		if held += o.machine.peak; o.Finished() && (len(outcomes) == mostPaths || held > maxMemory) {
 			o.End, o.Why = Chose, "too many branches"
 		}
 		if !o.Finished() {

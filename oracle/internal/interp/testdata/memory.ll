@@ -120,3 +120,14 @@ define void @unknown() { call void @elsewhere()  ret void }
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
 !3 = !{!"float", !1, i64 0}
+
+define i32 @inner(ptr %p) memory(argmem: readwrite) { store i32 7, ptr %p  ret i32 7 }
+define i32 @passes_on(ptr %p) memory(argmem: readwrite) { %r = call i32 @inner(ptr %p)  ret i32 %r }
+define i32 @passes_on_readonly(ptr readonly %p) { %r = call i32 @passes_on(ptr %p)  ret i32 %r }
+define i32 @passes_another(ptr %p) memory(argmem: readwrite) { %r = call i32 @passes_on(ptr @counter)  ret i32 %r }
+; i32 7
+define i32 @nested_arguments() { %r = call i32 @passes_on(ptr @counter)  ret i32 %r }
+; undefined behaviour: the access breaks the memory attributes
+define i32 @outermost_readonly() { %r = call i32 @passes_on_readonly(ptr @counter)  ret i32 %r }
+; undefined behaviour: the access breaks the memory attributes
+define i32 @not_the_outer_argument() { %p = alloca i32  %r = call i32 @passes_another(ptr %p)  ret i32 %r }
