@@ -154,6 +154,10 @@ func (g *gpu) try(k *comparer, c *Case, f *ir.Func, input interp.Input, assembly
 		k.skip("the source: " + cmp.Or(want.Why, doubtful))
 		return false
 	}
+	if want.UsedDynamicLDS() {
+		k.skip("the source: unsupported: LDS that the launch provides")
+		return false
+	}
 	// One instruction of IR may take hundreds, and a wide division thousands. More room would
 	// be spent in full on each candidate of a reduction that is miscompiled into an endless loop.
 	call.launch.Steps = 200*int(want.Steps) + 300_000

@@ -128,6 +128,27 @@ define amdgpu_kernel void @k(ptr addrspace(1) %p) {
 	}
 }
 
+func TestDynamicLDSIsNotCompared(t *testing.T) {
+	const kernel = `; irsift-case 1
+; entry: k
+; input: items=1
+
+@lds = VARIABLE
+define amdgpu_kernel void @k() {
+  store i32 0, ptr addrspace(3) @lds
+  ret void
+}`
+	const assembly = "k:\nv_mov_b32 v0, 0\nds_write_b32 v0, v0\ns_endpgm\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.end_amdhsa_kernel\n"
+	for variable, want := range map[string]Kind{
+		"external addrspace(3) global [0 x i32]": Inconclusive,
+		"addrspace(3) global i32 undef":          Miscompile, // the assembly declares no LDS
+	} {
+		if v := judgeAssembly(t, "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900", strings.Replace(kernel, "VARIABLE", variable, 1), assembly); v.Kind != want {
+			t.Errorf("%s: %+v", variable, v)
+		}
+	}
+}
+
 // llc indexes a vector argument with an or, trusting the segment's alignment.
 func TestKernelArgumentsAreAligned(t *testing.T) {
 	v := judgeAssembly(t, "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900", `; irsift-case 1

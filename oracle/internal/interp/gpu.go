@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -88,6 +89,17 @@ func (t *translator) formatLoad(in instr, at []slot) {
 		p := cell{bits: words[0] | words[1]&0xffff<<32 + offset}
 		o, start := m.touch(in, &p, t.layout.StoreSize(typ), 4, reads)
 		m.read(o, start, typ, regs[in.dst:])
+	})
+}
+
+// UsedDynamicLDS reports whether the run touched LDS that is only declared. Its size
+// and contents come from the launch, and all such variables may be the same memory.
+func (o *Outcome) UsedDynamicLDS() bool {
+	const lds = 3
+	m := o.machine
+	return slices.ContainsFunc(m.touched, func(id uint32) bool {
+		s := m.symbols[id]
+		return m.object(id).data != nil && s.Ref().Type().AddrSpace() == lds && m.module.Global(s.Name()).Init() == nil
 	})
 }
 
