@@ -145,29 +145,14 @@ func (t *Target) unfitForHost(m *ir.Module) string {
 	return ""
 }
 
-// showsAddresses reports whether a module may put an address where it is compared.
-func showsAddresses(m *ir.Module) bool {
-	isAddress := func(v *ir.Value) bool { return v.Op() == ir.OpPtrToInt || v.Op() == ir.OpPtrToAddr }
-	for _, f := range m.Funcs() {
-		for v := range f.Instrs() {
-			isDistance := v.Op() == ir.OpSub && isAddress(v.Arg(0)) && isAddress(v.Arg(1))
-			if !isDistance && slices.ContainsFunc(v.Args(), isAddress) ||
-				v.Op() == ir.OpStore && v.Arg(0).Type().Scalar().IsPointer() && v.Arg(1).Op() != ir.OpAlloca {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // prepareCalls adds a case's thunks to the module that has its functions.
 func (t *Target) prepareCalls(m *ir.Module, c *Case) *hosted {
 	own := t.withHostLayout(c.Module)
 	h := &hosted{comparer: &comparer{tool: t.tool, source: interp.Load(own, interp.Every)}}
 	variables := slices.DeleteFunc(slices.Clone(own.Globals()), func(g *ir.Global) bool { return g.Kind() != ir.GlobalVariable })
-	if showsAddresses(own) || slices.ContainsFunc(variables, func(g *ir.Global) bool { return g.Init() == nil || ir.IsIntrinsic(g.Name()) }) {
+	if slices.ContainsFunc(variables, func(g *ir.Global) bool { return g.Init() == nil || ir.IsIntrinsic(g.Name()) }) {
 		h.verdict.Inputs++
-		h.skip("unsupported: results that may hold addresses, or variables of other modules")
+		h.skip("unsupported: variables of other modules")
 		return h
 	}
 	for _, trial := range c.trials(h.source, inputs.Tame) {
@@ -212,6 +197,9 @@ func (h *hosted) addCall(c *Case, wrapped *interp.Program, thunk *native.Thunk, 
 	if want.End != interp.Returned {
 		return errors.New("the source: " + want.Result())
 	}
+	if want.Doubtful {
+		return errors.New("the source: it branches on an address")
+	}
 	h.calls = append(h.calls, hostCall{Call: native.Call{Thunk: thunk, Record: record}, f: f, input: input, source: source, want: want})
 	return nil
 }
@@ -242,4 +230,19 @@ func (t *Target) buildProgram(ctx context.Context, m *ir.Module, c *Case) (func(
 		k.report(c, main, input, d, want, nil)
 	}
 	return func(*Case) Verdict { return k.conclude() }, Verdict{Kind: Pass}
+}
+
+// showsAddresses reports whether a module may put an address where it is compared.
+func showsAddresses(m *ir.Module) bool {
+	isAddress := func(v *ir.Value) bool { return v.Op() == ir.OpPtrToInt || v.Op() == ir.OpPtrToAddr }
+	for _, f := range m.Funcs() {
+		for v := range f.Instrs() {
+			isDistance := v.Op() == ir.OpSub && isAddress(v.Arg(0)) && isAddress(v.Arg(1))
+			if !isDistance && slices.ContainsFunc(v.Args(), isAddress) ||
+				v.Op() == ir.OpStore && v.Arg(0).Type().Scalar().IsPointer() && v.Arg(1).Op() != ir.OpAlloca {
+				return true
+			}
+		}
+	}
+	return false
 }

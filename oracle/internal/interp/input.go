@@ -50,6 +50,8 @@ type Buffer struct {
 	Skew     int   // its distance from a well aligned address
 	Poison   []int // offsets of poison bytes
 	Constant bool
+	// Align, if above one, is all that is known of its address, as for a variable.
+	Align uint64
 }
 
 // Limits of an input's buffers.
@@ -102,7 +104,7 @@ func (m *machine) placeBuffers(input Input) {
 	for i, buffer := range input.Buffers {
 		size := uint64(len(buffer.Data))
 		o := m.newObject()
-		*o = object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: 1, readOnly: buffer.Constant}
+		*o = object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: max(buffer.Align, 1), readOnly: buffer.Constant}
 		o.resize(size, m.storage)
 		copy(o.data, buffer.Data)
 		clear(o.marks)

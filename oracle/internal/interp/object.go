@@ -13,7 +13,7 @@ type objectKind uint8
 const (
 	globalObject objectKind = iota
 	funcObject
-	bufferObject // of the input; the only kind whose address is determined
+	bufferObject // of the input; the only kind whose address can be determined
 	stackObject
 	heapObject
 )
@@ -147,7 +147,9 @@ func (m *machine) symbolObject(id uint32) *object {
 }
 
 // floats reports whether the object's address is a free choice that is still open.
-func (m *machine) floats(o *object) bool { return m.mode == Every && o.kind != bufferObject }
+func (m *machine) floats(o *object) bool {
+	return m.mode == Every && (o.kind != bufferObject || o.align > 1)
+}
 
 // materialise gives a global its contents, when it is first touched.
 func (m *machine) materialise(o *object) {
@@ -285,7 +287,7 @@ func (m *machine) locate(p *cell) *object {
 		return m.object(p.origin)
 	}
 	for _, id := range m.buffers {
-		if o := m.object(id); p.bits-o.base <= o.size {
+		if o := m.object(id); p.bits-o.base <= o.size && !m.floats(o) {
 			return o
 		}
 	}

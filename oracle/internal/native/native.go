@@ -209,9 +209,9 @@ func (t *Thunk) Record(p *interp.Program, input interp.Input) (Record, error) {
 	return r, nil
 }
 
-// Input is what the interpreter calls the thunk with.
+// Input is what the interpreter calls the thunk with. The machine may put the record anywhere.
 func (r Record) Input() interp.Input {
-	return interp.Input{Args: []interp.Arg{{Name: recordName, Lanes: []interp.Lane{{Kind: interp.Pointer}}}}, Buffers: []interp.Buffer{{Data: r.Bytes}}}
+	return interp.Input{Args: []interp.Arg{{Name: recordName, Lanes: []interp.Lane{{Kind: interp.Pointer}}}}, Buffers: []interp.Buffer{{Data: r.Bytes, Align: Align}}}
 }
 
 // Where names a byte of the record.
