@@ -108,6 +108,48 @@ func TestACorpusIsMutated(t *testing.T) {
 	}
 }
 
+func corpusOf(t *testing.T, src string) *Corpus {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "a.ll"), []byte(src), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := ReadCorpus(t.Context(), []string{folder}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestABackendGetsNothingThatOptMustLower(t *testing.T) {
+	c := corpusOf(t, `declare void @g()
+declare i32 @llvm.ssa.copy.i32(i32)
+declare i32 @llvm.ctpop.i32(i32)
+define i32 @copy(i32 %x) { %r = call i32 @llvm.ssa.copy.i32(i32 %x)  ret i32 %r }
+define void @bundle() { call void @g() [ "tag"(i32 1) ]  ret void }
+define cc 11 void @erlang() { ret void }
+define void @catches() personality ptr @g { ret void }
+define i32 @plain(i32 %x) { %r = call i32 @llvm.ctpop.i32(i32 %x)  ret i32 %r }`)
+	for target, want := range map[string]int{"embedded:opt": 5, "embedded:amdgpu": 1} {
+		if got := len(c.suited(targetOf(t, target))); got != want {
+			t.Errorf("%s gets %d functions, not %d", target, got, want)
+		}
+	}
+}
+
+func TestAVectorConstantExpressionIsSpliced(t *testing.T) {
+	target := embedded(t)
+	seed := corpusOf(t, `define <2 x i32> @f(<2 x i32> %x) {
+  %r = add <2 x i32> %x, bitcast (i64 1 to <2 x i32>)
+  ret <2 x i32> %r
+}`).suited(target)[0]
+	for number := range uint64(200) {
+		if mutant(target, seed, seed, number, "") == nil {
+			t.Errorf("mutant %d is invalid", number)
+		}
+	}
+}
+
 func TestSteeringMakesOnlyTheGuiltyFeatureRare(t *testing.T) {
 	s := newSteering(400)
 	for n := range 2000 {

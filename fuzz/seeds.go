@@ -52,6 +52,10 @@ var (
 	ownIntrinsic = regexp.MustCompile(`@llvm\.(x86|aarch64|arm|riscv|amdgcn|r600|ppc|s390|mips|nvvm|wasm|hexagon|loongarch|bpf|ve|xcore|dx|spv)\.`)
 	ownFeature   = regexp.MustCompile(`\b(x86_\w+|ppc_fp128|addrspace|\w+cc|amdgpu_\w+|target\(")\b`)
 	opaque       = regexp.MustCompile(`\bptr\b`)
+	// notForBackends matches what opt must lower first, or what needs a language's runtime:
+	// such intrinsics, operand bundles, exception handling and numbered conventions.
+	notForBackends = regexp.MustCompile(`@llvm\.(\S*loop\.(iterations|decrement)|coro|matrix|type|public|ssa|icall|eh|seh|call|instrprof|objc|gc\w+|` +
+		`experimental\.(gc|guard|widenable|deoptimize|patchpoint|stackmap))\b|\[ ?"[^"]*"\(|\b(personality|cc ?\d+)\b`)
 )
 
 // ReadCorpus reads the .ll and .bc files under some folders.
@@ -119,6 +123,7 @@ func (c *Corpus) suited(target *oracle.Target) (seeds []string) {
 		switch isBackend := profile.Arch != ""; {
 		case isBackend && s.native && (s.arch == "" || !strings.HasPrefix(profile.Arch, s.arch)):
 		case isBackend && ownIntrinsic.MatchString(s.text): // it may need a feature that only a RUN line names
+		case isBackend && notForBackends.MatchString(s.text):
 		case !profile.Scalable && strings.Contains(s.text, "vscale"):
 		case profile.Dialect.TypedPointers() && s.opaque:
 		default:

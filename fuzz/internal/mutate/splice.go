@@ -136,6 +136,8 @@ func (g *graft) operand(v *ir.Value, i int, c *ir.Value) *ir.Value {
 		c = c.Member(0)
 	}
 	switch width := int64(t.Scalar().Bits()); {
+	case c == nil: // an expression has no lanes to take
+		return ir.Zero(t)
 	case c.Op() != ir.OpInt && t.IsVector():
 		return ir.Splat(t, c)
 	case c.Op() != ir.OpInt:
