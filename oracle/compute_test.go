@@ -2,8 +2,6 @@ package oracle_test
 
 import (
 	"flag"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -17,11 +15,7 @@ var shaders = flag.Uint64("shaders", 100, "how many generated shaders llvm-as-14
 
 func llvm14(t *testing.T, input string, args ...string) ([]byte, error) {
 	t.Helper()
-	if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
-	}
+	need(t, args[0])
 	return oracle.Command{Args: args}.Output(t.Context(), []byte(input))
 }
 
