@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/crash"
 )
 
 // Blame adds the first bad pass to a miscompile, or to invalid output of opt, if
@@ -50,7 +51,7 @@ func (t *Target) stages(ctx context.Context, c *Case) (passes []string, prefix f
 	exit, _ := prefix(1<<30).command.run(ctx, text.Append(nil, c.Module), false)
 	t.record.toolTime.Add(int64(exit.CPU))
 	for _, m := range bisectLine.FindAllSubmatch(exit.Stderr, -1) {
-		passes = append(passes, string(m[1]))
+		passes = append(passes, crash.PassName(string(m[1])))
 	}
 	return passes, prefix
 }

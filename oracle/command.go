@@ -168,12 +168,12 @@ func judgeExit(tool string, exit child.Exit) (v Verdict) {
 		v.Kind = Pass
 	case exit.Exceeded != "":
 		v = finding(Hang, tool, "", "it goes "+exit.Exceeded.Error(), "")
-		v.Function, v.timedOut = crash.Read(string(exit.Stderr), exit.Signal).Function, exit.Exceeded == child.Time
+		v.Function, v.timedOut = crash.ReadHang(string(exit.Stderr)).Function, exit.Exceeded == child.Time
 	case slices.Contains(outsideSignals, exit.Signal):
 		v = inconclusive(tool + " was stopped by " + exit.Signal)
 	default:
 		r := crash.Read(string(exit.Stderr), exit.Signal)
-		v = finding(reportKinds[r.Kind], tool, r.Pass, cmp.Or(r.Title, fmt.Sprintf("exit status %d", exit.Status)), r.Key)
+		v = finding(reportKinds[r.Kind], tool, r.Pass, cmp.Or(r.Message, fmt.Sprintf("exit status %d", exit.Status)), r.Key)
 		v.Function, v.pins = r.Function, r.Pins
 	}
 	v.Detail = plainText(string(exit.Stderr[max(0, len(exit.Stderr)-longestDetail):]))

@@ -17,14 +17,15 @@ const (
 	Declined Kind = iota // an ordinary error message
 	Crashed
 	Invalid // the tool's own verifier refused its work
+	Hung    // it went over a limit of time, memory or output
 )
 
-// Report describes a failure.
-type Report struct {
+// Failure is what a tool said as it failed.
+type Failure struct {
 	Kind     Kind
 	Pass     string
 	Function string // the one being compiled, if the tool names it
-	Title    string // in the tool's own words
+	Message  string // in the tool's own words
 	Key      string // the same for each input that shows the bug
 	// Pins tell the failure from its close relatives, which Key does not. A
 	// verifier may report several; the first belongs to Key.
@@ -53,40 +54,40 @@ var (
 )
 
 // Read describes a failed run from its stderr and the signal that ended it.
-func Read(stderr, signal string) Report {
+func Read(stderr, signal string) Failure {
 	lines := strings.Split(strings.ReplaceAll(stderr, "\r", ""), "\n")
-	r := Report{Kind: Crashed}
+	r := Failure{Kind: Crashed}
 	r.locate(lines)
 	switch message := findMessage(lines); {
 	case r.machineErrors(lines):
 		return r
 	case brokenModule.MatchString(message):
-		r.Kind, r.Title = Invalid, lines[0]
+		r.Kind, r.Message = Invalid, lines[0]
 	case strings.Contains(message, "did not reach a fixpoint"): // which LLVM does not count as a bug
-		r.Kind, r.Title = Declined, message
+		r.Kind, r.Message = Declined, message
 	case message != "" && !strings.Contains(message, "Sanitizer"):
 		// Such a message names the stage, and only some releases name the pass too.
-		if r.Title = inFunction.ReplaceAllString(message, ""); dump.MatchString(message) {
+		if r.Message = inFunction.ReplaceAllString(message, ""); dump.MatchString(message) {
 			r.Pass = ""
 		}
 	case message != "" || signal != "" || strings.Contains(stderr, "Stack dump:"):
-		r.Title = strings.TrimSpace(message + " " + signal)
+		r.Message = strings.TrimSpace(message + " " + signal)
 		if top := frames(lines); top != nil {
-			r.Title += " in " + strings.Join(top, " < ")
+			r.Message += " in " + strings.Join(top, " < ")
 		}
-		r.Key, r.Pins = r.Title, []string{r.Pass + r.Title}
+		r.Key, r.Pins = r.Message, []string{r.Pass + r.Message}
 		return r
 	default:
-		r.Kind, r.Title = Declined, errorLine.FindString(stderr)
-		if r.Title == "" {
-			r.Title, _, _ = strings.Cut(strings.TrimSpace(stderr), "\n")
+		r.Kind, r.Message = Declined, errorLine.FindString(stderr)
+		if r.Message == "" {
+			r.Message, _, _ = strings.Cut(strings.TrimSpace(stderr), "\n")
 		}
 	}
-	r.Key, r.Pins = mask(r.Title, false), []string{r.Pass + mask(r.Title, true)}
+	r.Key, r.Pins = mask(r.Message, false), []string{r.Pass + mask(r.Message, true)}
 	return r
 }
 
-func (r *Report) locate(lines []string) {
+func (r *Failure) locate(lines []string) {
 	for _, line := range lines {
 		if !strings.Contains(line, "Running pass") && !strings.Contains(line, "function") {
 			continue
@@ -126,14 +127,14 @@ func findMessage(lines []string) string {
 	return ""
 }
 
-func (r *Report) machineErrors(lines []string) bool {
+func (r *Failure) machineErrors(lines []string) bool {
 	after := ""
 	for _, line := range lines {
 		if m := afterPass.FindStringSubmatch(line); m != nil {
 			after = m[1]
 		} else if m := badMachine.FindStringSubmatch(line); m != nil {
 			if r.Pins == nil {
-				r.Kind, r.Pass, r.Title, r.Key = Invalid, after, m[1], mask(m[1], false)
+				r.Kind, r.Pass, r.Message, r.Key = Invalid, after, m[1], mask(m[1], false)
 			}
 			r.Pins = append(r.Pins, after+mask(m[1], false))
 		} else if instruction, ok := strings.CutPrefix(line, "- instruction: "); ok && r.Pins != nil {
@@ -191,3 +192,12 @@ func withoutTemplates(name string) string {
 		return -1
 	}, name)
 }
+
+// ReadHang describes a run that was stopped at a limit, from the stack that it dumped.
+func ReadHang(stderr string) Failure {
+	return Failure{Kind: Hung, Function: Read(stderr, "").Function}
+}
+
+// PassName returns the one name that a pass has in titles and signatures, whichever
+// of its names a release printed.
+func PassName(printed string) string { return printed }
