@@ -1,19 +1,10 @@
 package lower
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
-)
-
-// Intrinsics that work lane by lane, by whether they are also overloaded on their operand.
-var (
-	ofOneType = strings.Fields(`abs smin smax umin umax ctpop ctlz cttz bswap bitreverse fshl fshr
-		sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat
-		fabs copysign sqrt floor ceil trunc rint nearbyint round roundeven fma fmuladd
-		minnum maxnum minimum maximum minimumnum maximumnum`)
-	ofTwoTypes = strings.Fields("fptosi.sat fptoui.sat scmp ucmp")
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
 
 // reducingCalls names the step of each reduction that no instruction does.
@@ -27,14 +18,14 @@ func (s scalariser) intrinsic(r *rewriter, v *ir.Value) ([]*ir.Value, bool) {
 	if step, reduces := strings.CutPrefix(name, "vector.reduce."); reduces {
 		return []*ir.Value{r.reduce(v, step)}, true
 	}
-	switch {
-	case slices.Contains(ofOneType, name), r.Lanewise != nil && v.Type().IsVector() && r.Lanewise(name):
+	switch row := intrinsic.Named(name); {
+	case r.Lanewise != nil && v.Type().IsVector() && r.Lanewise(name):
 		return s.lanewise(r, v, args, func(t *ir.Type, args []*ir.Value) *ir.Value {
 			return r.Add(r.Module.CallIntrinsic(name, []*ir.Type{args[0].Type()}, t, args...))
 		}), true
-	case slices.Contains(ofTwoTypes, name):
+	case row != nil && row.Lanewise && row.Family != "" && !v.Type().IsAggregate():
 		return s.lanewise(r, v, args, func(t *ir.Type, args []*ir.Value) *ir.Value {
-			return r.Add(r.Module.CallIntrinsic(name, []*ir.Type{t, args[0].Type()}, t, args...))
+			return r.Add(row.Call(r.Module, ir.NewestDialect, t, args...))
 		}), true
 	case strings.HasSuffix(name, ".with.overflow"):
 		xs, ys := r.parts(args[0]), r.parts(args[1])

@@ -1,24 +1,18 @@
 package opt
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
-
-var pureIntrinsics = strings.Fields(`abs smin smax umin umax scmp ucmp ctpop ctlz cttz bswap bitreverse fshl fshr
-	fabs copysign sqrt floor ceil trunc rint nearbyint round roundeven fma fmuladd minnum maxnum minimum maximum`)
 
 // isPure reports whether v only computes a value from its operands.
 func isPure(v *ir.Value) bool {
 	if v.Op() != ir.OpCall {
 		return v.Op() >= ir.OpAdd && v.Op() <= ir.OpGEP && v.Op() != ir.OpPhi
 	}
-	name, attrs := v.Intrinsic(), v.CallAttrs()
-	return len(attrs.Result)+len(attrs.Params)+len(v.Bundles()) == 0 && len(v.Attachments()) == len(location(v)) &&
-		(slices.Contains(pureIntrinsics, name) || strings.HasSuffix(name, ".sat") ||
-			strings.HasSuffix(name, ".with.overflow") || strings.HasPrefix(name, "vector.reduce."))
+	row, attrs := intrinsic.Named(v.Intrinsic()), v.CallAttrs()
+	plain := len(attrs.Result)+len(attrs.Params)+len(v.Bundles()) == 0 && len(v.Attachments()) == len(location(v))
+	return plain && row != nil && row.Pure
 }
 
 // canSpeculate reports whether v may run where the program would not run it.

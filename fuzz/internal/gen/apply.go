@@ -54,8 +54,8 @@ func (e *expression) put(v *ir.Value) *ir.Value {
 	return e.emit(v)
 }
 
-func (e *expression) call(name string, result *ir.Type, overloads []*ir.Type, args ...*ir.Value) *ir.Value {
-	v := e.module.CallIntrinsic(name, overloads, result, args...)
+func (e *expression) call(op *operation, result *ir.Type, args ...*ir.Value) *ir.Value {
+	v := op.row.Call(e.module, e.config.Dialect, result, args...)
 	if lane := result.Scalar(); e.daring && lane.IsInt() && lane.Bits() >= 8 && e.config.Dialect >= 19 && e.oneIn(8) && e.uses(attributes) {
 		least := e.between(-2, 2)
 		bounds := strconv.Itoa(least) + ", " + strconv.Itoa(least+e.between(1, min(lane.Bits(), 64)))
@@ -71,7 +71,7 @@ func (e *expression) plain(op *operation, args []*ir.Value) *ir.Value {
 	case op.name == "bswap" && t.Scalar().Bits()%16 != 0:
 		return args[0]
 	default:
-		return e.call(op.name, t, []*ir.Type{t}, args...)
+		return e.call(op, t, args...)
 	}
 }
 
@@ -145,7 +145,7 @@ func (e *expression) withPoisonSwitch(op *operation, args []*ir.Value) *ir.Value
 	case e.oneIn(6) && t.Scalar() != ir.I1:
 		x, strict = e.binaryInt(ir.OpOr, x, 1), 1
 	}
-	return e.call(op.name, t, []*ir.Type{t}, x, ir.ConstInt(ir.I1, strict))
+	return e.call(op, t, x, ir.ConstInt(ir.I1, strict))
 }
 
 func (e *expression) threeWay(op *operation, args []*ir.Value) *ir.Value {
@@ -154,7 +154,7 @@ func (e *expression) threeWay(op *operation, args []*ir.Value) *ir.Value {
 	if t.Scalar() == ir.I1 {
 		return args[0]
 	}
-	return e.call(op.name, t, []*ir.Type{t, from}, args...)
+	return e.call(op, t, args...)
 }
 
 func (e *expression) compared(op *operation, args []*ir.Value) *ir.Value {
@@ -198,7 +198,7 @@ func (e *expression) scaled(op *operation, args []*ir.Value) *ir.Value {
 		exponent = e.as(exponent, t.WithScalar(ir.I8))
 	}
 	exponent = e.as(exponent, t.WithScalar(ir.I32))
-	return e.call(op.name, t, []*ir.Type{t, exponent.Type()}, args[0], exponent)
+	return e.call(op, t, args[0], exponent)
 }
 
 // classified tests for both kinds of NaN or neither, as arithmetic may give either.
@@ -206,7 +206,7 @@ func (e *expression) classified(op *operation, args []*ir.Value) *ir.Value {
 	const nan, infinite, zero, finite = 0x3, 0x204, 0x60, 0x1f8
 	classes := oneOf(e.Choices, e.below(256)<<2, 4<<e.below(8), infinite, zero, finite, 0) | e.below(2)*nan
 	t := args[0].Type()
-	return e.call(op.name, t.WithScalar(ir.I1), []*ir.Type{t}, args[0], ir.ConstInt(ir.I32, int64(classes)))
+	return e.call(op, t.WithScalar(ir.I1), args[0], ir.ConstInt(ir.I32, int64(classes)))
 }
 
 // resized goes to the first of the expression's types that it can reach.
@@ -236,7 +236,7 @@ func (e *expression) toInt(op *operation, args []*ir.Value) *ir.Value {
 	}
 	switch {
 	case op.op == ir.OpInvalid:
-		return e.call(op.name, t, []*ir.Type{t, from}, x)
+		return e.call(op, t, x)
 	case e.daring:
 		return e.put(ir.NewValue(op.op, t, x))
 	}
@@ -293,5 +293,5 @@ func (e *expression) reduced(op *operation, args []*ir.Value) *ir.Value {
 	if step := op.name[len(reductionPrefix):]; step == "fadd" || step == "fmul" {
 		args = []*ir.Value{e.operand(t.Elem()), args[0]}
 	}
-	return e.call(op.name, t.Elem(), []*ir.Type{t}, args...)
+	return e.call(op, t.Elem(), args...)
 }

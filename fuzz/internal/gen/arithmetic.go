@@ -82,7 +82,7 @@ func (b *builder) repeat() {
 
 func (b *builder) withOverflow(name string, x, y *ir.Value) *ir.Value {
 	t := x.Type()
-	return b.intrinsic(name, t, ir.StructType([]*ir.Type{t, t.WithScalar(ir.I1)}, false), x, y)
+	return b.intrinsic(name, ir.StructType([]*ir.Type{t, t.WithScalar(ir.I1)}, false), x, y)
 }
 
 var (

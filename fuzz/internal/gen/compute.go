@@ -210,7 +210,7 @@ func (b *builder) hlslIntrinsic() {
 	if chosen.result != nil {
 		result = t.WithScalar(chosen.result)
 	}
-	b.offer(b.intrinsic("dx."+chosen.name, t, result, args...))
+	b.offer(b.targetIntrinsic("dx."+chosen.name, t, result, args...))
 }
 
 // localArray accesses an array only by its own elements, as HLSL has no casts of pointers.

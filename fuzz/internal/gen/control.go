@@ -122,7 +122,7 @@ func (b *builder) implication() {
 	cond := e.as(e.build(pick(b.Choices, facts), t), ir.I1)
 	b.ifThen(cond, []*ir.Type{t}, func() {
 		if b.oneIn(4) && b.mayCall("assume") {
-			b.emit(b.module.CallIntrinsic("assume", nil, ir.Void, cond))
+			b.intrinsic("assume", ir.Void, cond)
 		}
 		e.conclude(e.build(e.someTerm(t), t))
 	})

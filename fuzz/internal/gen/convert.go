@@ -60,7 +60,7 @@ func (b *builder) convertLanes(x *ir.Value, t *ir.Type) *ir.Value {
 // floatToInt saturates, or else guards a conversion that is poison out of range.
 func (b *builder) floatToInt(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 	if name := op.String() + ".sat"; b.oneIn(2) && b.mayCall(name) {
-		return b.emit(b.module.CallIntrinsic(name, []*ir.Type{t, x.Type()}, t, x))
+		return b.intrinsic(name, t, x)
 	}
 	b.note(op.String())
 	return b.inRange(op, x, t)

@@ -81,14 +81,14 @@ func (b *builder) scalable() {
 		ops, reduction = []ir.Op{ir.OpFAdd, ir.OpFSub, ir.OpFMul}, oneOf(b.Choices, "fmax", "fmin")
 	}
 	values := []*ir.Value{b.splat(b.variable(lane), t), ir.Splat(t, b.constant(lane))}
-	if lane.IsInt() && b.config.Dialect >= 20 && b.mayCall("stepvector") {
-		values = append(values, b.intrinsic("stepvector", t, t))
+	if lane.IsInt() && b.mayCall("stepvector") {
+		values = append(values, b.intrinsic("stepvector", t))
 	}
 	for range b.between(2, 6) {
 		x, y := values[len(values)-1], pick(b.Choices, values)
 		switch way := b.below(8); {
 		case way == 7 && b.mayCall("vector.reverse"):
-			x = b.intrinsic("vector.reverse", t, t, x)
+			x = b.intrinsic("vector.reverse", t, x)
 		case way == 6:
 			x = b.emit(ir.Select(b.anyCompare(x, y), pick(b.Choices, values), x))
 		case way == 5:
@@ -106,7 +106,7 @@ func (b *builder) scalable() {
 	case b.oneIn(3) || !b.mayCall(reductionPrefix+reduction):
 		b.offer(b.extract(last))
 	default:
-		b.offer(b.intrinsic(reductionPrefix+reduction, t, lane, last))
+		b.offer(b.intrinsic(reductionPrefix+reduction, lane, last))
 	}
 }
 
@@ -133,7 +133,7 @@ func (b *builder) exoticFloat() {
 		case b.oneIn(4):
 			x = b.emit(ir.Select(b.anyCompare(x, y), y, x))
 		case b.oneIn(3) && b.mayCall(name):
-			x = b.intrinsic(name, t, t, x, y)
+			x = b.intrinsic(name, t, x, y)
 		default:
 			x = b.binary(oneOf(b.Choices, ir.OpFAdd, ir.OpFSub, ir.OpFMul), x, y)
 		}
@@ -158,9 +158,11 @@ func (b *builder) hugeType() {
 	b.offer(b.convert(x, b.intType()))
 }
 
+var libraryRows, fixedPointRows = rowsOf("library"), rowsOf("fixed-point")
+
 func (b *builder) libraryMath() {
 	x := b.some(b.floatType())
-	t, name := x.Type(), oneOf(b.Choices, "sin", "cos", "exp", "exp2", "log", "log2", "log10", "pow")
+	t, name := x.Type(), pick(b.Choices, libraryRows).Name
 	if !b.mayCall(name) || !b.isHosted() && (b.config.Arch != "amdgcn" || b.config.Basic || t.Scalar() == ir.Double) {
 		return
 	}
@@ -168,13 +170,13 @@ func (b *builder) libraryMath() {
 	if name == "pow" {
 		args = append(args, b.operand(t))
 	}
-	b.offer(b.emit(b.hopeful(b.module.CallIntrinsic(name, []*ir.Type{t}, t, args...))))
+	b.offer(b.emit(b.hopeful(b.intrinsicCall(name, t, args...))))
 }
 
 func (b *builder) fixedPoint() {
-	t, name := storable(b.someInt().Type()), oneOf(b.Choices, "smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat")
+	t, name := storable(b.someInt().Type()), pick(b.Choices, fixedPointRows).Name
 	if b.isHosted() && b.mayCall(name) {
-		b.offer(b.intrinsic(name, t, t, b.variable(t), b.operand(t), ir.ConstInt(ir.I32, int64(b.below(t.Scalar().Bits())))))
+		b.offer(b.intrinsic(name, t, b.variable(t), b.operand(t), ir.ConstInt(ir.I32, int64(b.below(t.Scalar().Bits())))))
 	}
 }
 

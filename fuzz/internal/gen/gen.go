@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
 
 // Config says what to generate.
@@ -270,7 +271,17 @@ func (b *builder) offer(v *ir.Value) *ir.Value {
 	return v
 }
 
-func (b *builder) intrinsic(name string, overload, result *ir.Type, args ...*ir.Value) *ir.Value {
+// intrinsicCall returns a call of a row of the table, which is in no block yet.
+func (b *builder) intrinsicCall(name string, result *ir.Type, args ...*ir.Value) *ir.Value {
+	return intrinsic.Named(name).Call(b.module, b.config.Dialect, result, args...)
+}
+
+func (b *builder) intrinsic(name string, result *ir.Type, args ...*ir.Value) *ir.Value {
+	return b.emit(b.intrinsicCall(name, result, args...))
+}
+
+// targetIntrinsic calls one of the target's own, which is overloaded on one type.
+func (b *builder) targetIntrinsic(name string, overload, result *ir.Type, args ...*ir.Value) *ir.Value {
 	return b.emit(b.module.CallIntrinsic(name, []*ir.Type{overload}, result, args...))
 }
 

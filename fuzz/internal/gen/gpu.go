@@ -189,7 +189,7 @@ func (b *builder) formatLoad() {
 		ir.Zero(ir.I32), ir.ConstInt(ir.I32, texelSize<<16), ir.ConstInt(ir.I32, math.MaxUint32), ir.ConstInt(ir.I32, formats[b.config.GPU/10]<<12|identity))
 	descriptor := b.emit(ir.NewValue(ir.OpInsertElement, words, rest, b.castTo(ir.OpPtrToInt, b.texels, ir.I32), ir.Zero(ir.I32)))
 	zero := ir.Zero(ir.I32)
-	v := b.intrinsic("amdgcn.struct.buffer.load.format", t, t, descriptor, b.bounded(ir.I32, texelCount), zero, zero, zero)
+	v := b.targetIntrinsic("amdgcn.struct.buffer.load.format", t, t, descriptor, b.bounded(ir.I32, texelCount), zero, zero, zero)
 	b.exact[b.offer(v)] = true
 }
 

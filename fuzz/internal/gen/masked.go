@@ -11,11 +11,10 @@ func (b *builder) maskedCall(name string, t, result *ir.Type, at int, align uint
 	if !args[at].Type().IsVector() {
 		args[at] = b.typed(args[at], t)
 	}
-	overloads := []*ir.Type{t, args[at].Type()}
 	if b.config.Dialect.AlignsMaskedByOperand() {
-		return b.emit(b.module.CallIntrinsic(name, overloads, result, slices.Insert(args, at+1, ir.ConstInt(ir.I32, int64(align)))...))
+		return b.emit(b.intrinsicCall(name, result, slices.Insert(args, at+1, ir.ConstInt(ir.I32, int64(align)))...))
 	}
-	return b.aligned(b.module.CallIntrinsic(name, overloads, result, args...), append(make([]uint64, at), align)...)
+	return b.aligned(b.intrinsicCall(name, result, args...), append(make([]uint64, at), align)...)
 }
 
 func (b *builder) maskedAccess() {
@@ -69,8 +68,8 @@ func (b *builder) scatteredAccess() {
 	case 1:
 		b.maskedCall(name, t, ir.Void, 1, align, other, pointer, mask)
 	case 2:
-		b.offer(b.intrinsic(name, t, t, pointer, mask, other))
+		b.offer(b.intrinsic(name, t, pointer, mask, other))
 	default:
-		b.intrinsic(name, t, ir.Void, other, pointer, mask)
+		b.intrinsic(name, ir.Void, other, pointer, mask)
 	}
 }

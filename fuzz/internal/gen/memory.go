@@ -87,7 +87,7 @@ func (b *builder) lifetime() {
 		if b.config.Dialect.SizesLifetimes() {
 			args = slices.Insert(args, 0, ir.ConstInt(ir.I64, int64(b.layout.Size(r.typ))))
 		}
-		b.intrinsic(name, r.pointer.Type(), ir.Void, args...)
+		b.intrinsic(name, ir.Void, args...)
 	}
 	mark("lifetime.start")
 	b.initialise(r)
@@ -169,8 +169,7 @@ func (b *builder) aligned(call *ir.Value, aligns ...uint64) *ir.Value {
 }
 
 func (b *builder) memset(r region, length *ir.Value) {
-	overloads := []*ir.Type{r.pointer.Type(), length.Type()}
-	b.aligned(b.module.CallIntrinsic("memset", overloads, ir.Void, r.pointer, b.operand(ir.I8), length, ir.Zero(ir.I1)), r.align)
+	b.aligned(b.intrinsicCall("memset", ir.Void, r.pointer, b.operand(ir.I8), length, ir.Zero(ir.I1)), r.align)
 }
 
 func (b *builder) fillOrCopy() {
@@ -200,8 +199,7 @@ func (b *builder) fillOrCopy() {
 	if !b.mayCall(name) {
 		return
 	}
-	overloads := []*ir.Type{to.pointer.Type(), from.pointer.Type(), ir.I64}
-	b.aligned(b.module.CallIntrinsic(name, overloads, ir.Void, to.pointer, from.pointer, length, ir.Zero(ir.I1)), to.align, from.align)
+	b.aligned(b.intrinsicCall(name, ir.Void, to.pointer, from.pointer, length, ir.Zero(ir.I1)), to.align, from.align)
 }
 
 // apart reports whether two pointers are sure to be in different objects.

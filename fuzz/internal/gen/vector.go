@@ -20,7 +20,7 @@ func (b *builder) insert(x, lane *ir.Value) *ir.Value {
 // oneLane returns a scalar that depends on a vector.
 func (b *builder) oneLane(x *ir.Value) *ir.Value {
 	if name := oneOf(b.Choices, "vector.reduce.add", "vector.reduce.xor"); x.Type().Elem().IsInt() && b.oneIn(2) && b.mayCall(name) {
-		return b.intrinsic(name, x.Type(), x.Type().Elem(), x)
+		return b.intrinsic(name, x.Type().Elem(), x)
 	}
 	return b.extract(x)
 }

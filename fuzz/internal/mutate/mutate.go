@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
 
 // mutator changes one function. It leaves it valid, and mostly well defined: it keeps
@@ -46,26 +46,38 @@ func Mutate(random *rand.Rand, m *ir.Module, f *ir.Func, donor *ir.Module, diale
 
 func pick[T any](u *mutator, list []T) T { return list[u.IntN(len(list))] }
 
-// families holds the operations that can stand for each other.
+// families holds the instructions that can stand for each other.
 var families = [][]string{
 	{"add", "sub", "mul", "and", "or", "xor"}, {"shl", "lshr", "ashr"}, {"udiv", "urem"}, {"sdiv", "srem"},
 	{"fadd", "fsub", "fmul", "fdiv"}, {"zext", "sext"}, {"sitofp", "uitofp"},
-	{"smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"}, {"fshl", "fshr"}, {"ctlz", "cttz"}, {"ctpop", "bitreverse"},
-	{"sadd.with.overflow", "uadd.with.overflow", "ssub.with.overflow", "usub.with.overflow"},
-	{"fabs", "floor", "ceil", "trunc", "rint", "round"}, {"minnum", "maxnum", "copysign"},
-	{"vector.reduce.add", "vector.reduce.mul", "vector.reduce.and", "vector.reduce.or", "vector.reduce.xor", "vector.reduce.smin", "vector.reduce.umax"},
 }
 
-func familyOf(v *ir.Value) []string {
-	name := v.Intrinsic()
-	if v.Op() != ir.OpCall && v.Op() != ir.OpTrunc { // which shares its name with an intrinsic
-		name = v.Op().String()
-	}
-	if i := slices.IndexFunc(families, func(f []string) bool { return slices.Contains(f, name) }); i >= 0 {
+func familyOf(op ir.Op) []string {
+	if i := slices.IndexFunc(families, func(f []string) bool { return slices.Contains(f, op.String()) }); i >= 0 {
 		return families[i]
 	}
 	return nil
 }
+
+// isCommon reports whether any target has an intrinsic, and any operands will do for it.
+func isCommon(row *intrinsic.Row) bool {
+	return row != nil && row.Family != "" && !row.Guarded && !row.Rare && max(row.Since, row.CompiledSince, row.GPUSince) == 0
+}
+
+// commonRows holds those that can stand for each other, by their signature.
+var commonRows = func() map[string][]*intrinsic.Row {
+	bySignature := map[string][]*intrinsic.Row{}
+	for row := range intrinsic.All() {
+		if isCommon(row) {
+			bySignature[row.Signature] = append(bySignature[row.Signature], row)
+		}
+	}
+	return bySignature
+}()
+
+func rowOf(v *ir.Value) *intrinsic.Row { return intrinsic.Named(v.Intrinsic()) }
+
+func isLiteral(v *ir.Value, arg int) bool { return v.Op() == ir.OpCall && rowOf(v).IsLiteral(v, arg) }
 
 func isNumeric(t *ir.Type) bool {
 	return !t.IsScalable() && (t.Scalar().IsInt() || t.Scalar() == ir.Half || t.Scalar() == ir.Float || t.Scalar() == ir.Double)
@@ -75,10 +87,8 @@ func isNumeric(t *ir.Type) bool {
 func freeOperands(v *ir.Value) (free []int) {
 	first, end := 0, len(v.Args())
 	switch op := v.Op(); {
-	case op == ir.OpCall && familyOf(v) != nil:
-		if first = 1; strings.HasPrefix(v.Intrinsic(), "ct") {
-			end = 2
-		}
+	case op == ir.OpCall && isCommon(rowOf(v)):
+		first, end = 1, 1+len(v.CallArgs())
 	case op.IsDivision() || op.IsShift() || op == ir.OpExtractElement || op == ir.OpStore || op == ir.OpRet:
 		end = min(end, 1)
 	case op == ir.OpInsertElement || op == ir.OpShuffleVector:
@@ -87,7 +97,7 @@ func freeOperands(v *ir.Value) (free []int) {
 		return nil
 	}
 	for i := first; i < end; i++ {
-		if isNumeric(v.Arg(i).Type()) {
+		if isNumeric(v.Arg(i).Type()) && !isLiteral(v, i-1) {
 			free = append(free, i)
 		}
 	}
@@ -148,21 +158,31 @@ func (u *mutator) add(v *ir.Value) *ir.Value {
 }
 
 func (u *mutator) changeOperation() bool {
-	v, family := u.at, familyOf(u.at)
+	v, family := u.at, familyOf(u.at.Op())
 	switch {
 	case v.Op() == ir.OpICmp:
 		v.SetPred(ir.EQ + ir.Pred(u.IntN(10)))
 	case v.Op() == ir.OpFCmp:
 		v.SetPred(ir.FOEQ + ir.Pred(u.IntN(14)))
+	case v.Op() == ir.OpCall && isCommon(rowOf(v)):
+		return u.changeIntrinsic()
 	case family == nil:
 		return false
-	case v.Op() == ir.OpCall:
-		v.SetArg(0, u.module.CallIntrinsic(pick(u, family), []*ir.Type{v.Arg(1).Type()}, v.Type(), v.CallArgs()...).Arg(0))
-		v.SetCallAttrs(ir.CallAttrs{})
 	default:
 		v.SetOp(ir.OpNamed(pick(u, family)))
 		v.SetFlags(v.Flags() & u.dialect.Flags(v.Op()))
 	}
+	return true
+}
+
+func (u *mutator) changeIntrinsic() bool {
+	v := u.at
+	other := pick(u, commonRows[rowOf(v).Signature])
+	if other.Check(v) != nil { // v has an older spelling
+		return false
+	}
+	v.SetArg(0, other.Call(u.module, u.dialect, v.Type(), v.CallArgs()...).Arg(0))
+	v.SetCallAttrs(ir.CallAttrs{})
 	return true
 }
 

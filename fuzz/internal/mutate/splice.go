@@ -76,6 +76,9 @@ func (g *graft) typ(t *ir.Type) *ir.Type {
 }
 
 func isLanewise(v *ir.Value) bool {
+	if v.Op() == ir.OpCall {
+		return rowOf(v).Lanewise
+	}
 	return v.Op() != ir.OpBitCast && v.Op() != ir.OpShuffleVector && v.Op() != ir.OpInsertElement && operandsOf(v)[0].Type().Len() == v.Type().Len()
 }
 
@@ -112,12 +115,12 @@ func (g *graft) instruction(v *ir.Value, depth int) *ir.Value {
 	for i, arg := range args {
 		if !arg.IsConst() {
 			args[i] = g.copy(arg, depth-1)
-		} else if isSwitch := v.Op() == ir.OpCall && arg.Type() == ir.I1; !isSwitch {
+		} else if !isLiteral(v, i) {
 			args[i] = g.operand(v, i, arg)
 		}
 	}
 	if v.Op() == ir.OpCall {
-		return g.add(g.module.CallIntrinsic(v.Intrinsic(), []*ir.Type{args[0].Type()}, t, args...))
+		return g.add(rowOf(v).Call(g.module, g.dialect, t, args...))
 	}
 	copied := v.Copy()
 	copied.SetType(t)

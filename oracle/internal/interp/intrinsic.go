@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
 
 var noOps = []string{
@@ -42,8 +43,8 @@ func init() {
 		"amdgcn.workitem.id.x":             (*translator).itemNumber,
 		"amdgcn.struct.buffer.load.format": (*translator).formatLoad,
 
-		"cttz.elts":                  (*translator).firstActive,
-		"vector.extract.last.active": (*translator).lastActive,
+		"experimental.cttz.elts":                  (*translator).firstActive,
+		"experimental.vector.extract.last.active": (*translator).lastActive,
 
 		"stepvector get.active.lane.mask": (*translator).laneNumbers,
 	} {
@@ -53,31 +54,42 @@ func init() {
 	}
 }
 
-// baseName names an intrinsic the same before and after it left "experimental".
-func baseName(v *ir.Value) string { return strings.TrimPrefix(v.Intrinsic(), "experimental.") }
+// baseName gives an intrinsic the name of its row, however its release spells it.
+func baseName(v *ir.Value) string {
+	if row := intrinsic.Named(v.Intrinsic()); row != nil {
+		return row.Name
+	}
+	return v.Intrinsic()
+}
 
 func (t *translator) intrinsic(in instr, at []slot) {
+	translate := meaningOf(baseName(in.v))
+	if translate == nil {
+		unsupported("llvm." + in.v.Intrinsic())
+	}
+	translate(t, in, at)
+}
+
+// meaningOf returns what translates the intrinsic of this name, or nil.
+func meaningOf(name string) intrinsicFunc {
+	switch translate := intrinsics[name]; {
+	case translate != nil:
+		return translate
+	case intrinsic.Named(name) == nil: // so its types are unchecked
+		return nil
+	case strings.HasPrefix(name, "vector.reduce."):
+		return (*translator).reduction
+	case strings.HasSuffix(name, ".with.overflow"):
+		return (*translator).withOverflow
+	case laneIntrinsic(name, ir.Float, ir.Float) != nil:
+		return (*translator).lanewiseIntrinsic
+	}
+	return nil
+}
+
+func (t *translator) lanewiseIntrinsic(in instr, at []slot) {
 	v, args := in.v, in.v.CallArgs()
-	name := baseName(v)
-	if translate := intrinsics[name]; translate != nil {
-		translate(t, in, at)
-		return
-	}
-	if operation, ok := strings.CutPrefix(name, "vector.reduce."); ok {
-		t.reduction(in, at, operation)
-		return
-	}
-	if operation, ok := strings.CutSuffix(name, ".with.overflow"); ok && len(args) == 2 {
-		t.withOverflow(in, operation)
-		return
-	}
-	var lane laneFunc
-	if len(args) > 0 {
-		lane = laneIntrinsic(name, args[0].Type(), v.Type())
-	}
-	if lane == nil {
-		unsupported("llvm." + v.Intrinsic())
-	}
+	lane := laneIntrinsic(baseName(v), args[0].Type(), v.Type())
 	if last := len(at) - 1; at[last].n < in.n { // one flag for all lanes
 		wide := t.operand(ir.Splat(v.Type().WithScalar(args[last].Type()), args[last]))
 		in.b, in.c = wide.first, wide.first

@@ -129,14 +129,11 @@ func zeroCount(count func(x word, width int) int) integerRule {
 	}
 }
 
-// withOverflow takes an operation such as "sadd".
-func (t *translator) withOverflow(in instr, operation string) {
+func (t *translator) withOverflow(in instr, _ []slot) {
+	operation := baseName(in.v)[:len("sadd")]
 	op, overflow := ir.OpNamed(operation[1:]), ir.NUW
 	if operation[0] == 's' {
 		overflow = ir.NSW
-	}
-	if op != ir.OpAdd && op != ir.OpSub && op != ir.OpMul {
-		unsupported("llvm." + in.v.Intrinsic())
 	}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		lanes := in.n / 2

@@ -11,7 +11,8 @@ var floatReductions = map[string]string{
 }
 
 // reduction folds the lanes in order, after the start value if there is one.
-func (t *translator) reduction(in instr, at []slot, operation string) {
+func (t *translator) reduction(in instr, at []slot) {
+	operation := strings.TrimPrefix(baseName(in.v), "vector.reduce.")
 	typ, vector := in.v.Type(), at[len(at)-1]
 	switch in.op = ir.OpNamed(operation); {
 	case typ.IsFloat():
@@ -20,9 +21,6 @@ func (t *translator) reduction(in instr, at []slot, operation string) {
 		in.lane = integerLane
 	default:
 		in.lane = laneIntrinsic(operation, typ, typ)
-	}
-	if in.lane == nil {
-		unsupported("llvm." + in.v.Intrinsic())
 	}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		r, lanes := regs[in.a], regs[vector.first:vector.first+vector.n]

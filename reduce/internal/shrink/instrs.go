@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/intrinsic"
 )
 
 func isOrdinary(v *ir.Value) bool { return !v.Op().IsTerminator() && !v.Op().IsPad() && !isSink(v) }
@@ -69,6 +70,8 @@ func mayChange(v *ir.Value, i int) bool {
 	switch op := v.Op(); {
 	case !v.Arg(i).Type().IsSized(), isSink(v), op.IsPad(), op.IsCall() && i == 0, op == ir.OpSwitch && i > 0:
 		return false
+	case op == ir.OpCall && intrinsic.Named(v.Intrinsic()) != nil:
+		return !intrinsic.Named(v.Intrinsic()).IsLiteral(v, i-1)
 	case op == ir.OpGEP && i > 1, op == ir.OpCall && v.Intrinsic() != "":
 		return v.Arg(i).Op() != ir.OpInt
 	}
