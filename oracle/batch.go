@@ -3,12 +3,33 @@ package oracle
 import (
 	"context"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// Batches reports whether [Target.JudgeAll] is faster than judging one by one.
-func (t *Target) Batches() bool { return t.embedded == nil && !t.profile.Compute }
+// To start a tool costs as much as to compile several programs, so a campaign's programs
+// are merged into one module. If the tool fails on that, the batch is narrowed: first to
+// the program that the tool names, else by halves. Each finding is then shown again alone.
+//
+// To wait out the timeout costs as much as thousands of programs. So a batch gets only a
+// part of it, and a program alone gets it all only until the target has shown one hang.
+
+// batchHistory is what a target's batches have taught it.
+type batchHistory struct {
+	started        atomic.Int64
+	judged, failed atomic.Int64 // programs
+	slow           atomic.Int64 // batches that ran out of time with no hang in them
+	hasHung        atomic.Bool
+}
+
+// size returns how many of the programs that are left to compile together. A failure
+// costs the run of its batch, so about one batch in three may have one.
+func (h *batchHistory) size(left int) int {
+	const batchesPerFailure = 3
+	return min(left, max(1, int((h.judged.Load()+2*int64(left))/(batchesPerFailure*h.failed.Load()+1))))
+}
 
 // JudgeAll gives the verdict on each case, from as few runs of the tool as it
 // can. The cases have one profile, an entry each, and no numbered metadata; they
@@ -22,21 +43,27 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdic
 	cases = slices.Clone(cases)
 	for i, c := range cases {
 		cases[i] = c.With(c.Module)
-		cases[i].crashOnly = !c.HasInputs()
+		cases[i].crashOnly, cases[i].untried = !c.HasInputs(), true
 	}
+	history := &t.shared.batches
 	for len(cases) > 0 {
-		// A failure costs the run of its batch, so most batches should have none.
-		size := min(len(cases), max(1, int((t.record.judged.Load()+2*int64(len(cases)))/(3*t.record.failed.Load()+1))))
+		size := history.size(len(cases))
 		for _, v := range t.judgeBatch(ctx, cases[:size]) {
-			if t.record.judged.Add(1); v.Kind == Crash || v.Kind == Invalid || v.Kind == Hang || v.declined {
-				t.record.failed.Add(1)
+			history.judged.Add(1)
+			if !v.Compiled {
+				history.failed.Add(1)
 			}
+			v.Target = t.driver.String()
 			verdicts = append(verdicts, v)
 		}
 		cases = cases[size:]
 	}
 	return verdicts
 }
+
+// logOneIn says in how many batches the compiler's log of passes is asked for once. To
+// write that takes opt about as long as to run them.
+const logOneIn = 16
 
 func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	if len(cases) == 1 || !t.Batches() {
@@ -46,65 +73,93 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 		}
 		return verdicts
 	}
-	judge, failure := t.hasty().listening().build(ctx, merge(cases), cases)
-	if failure.Kind != Pass && ctx.Err() == nil {
-		return t.narrow(ctx, cases, failure)
+	job := t.withShortTimeout().job(merge(cases))
+	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
+	verdicts, err := t.judgeTogether(ctx, job, cases)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return slices.Repeat([]Verdict{t.verdictOn(err)}, len(cases))
+	case err != nil:
+		return t.narrow(ctx, cases, t.verdictOn(err))
 	}
-	verdicts := slices.Repeat([]Verdict{failure}, len(cases))
-	if judge == nil {
-		return verdicts
-	}
-	for i, c := range cases {
-		if verdicts[i] = judge(c); verdicts[i].IsFinding() {
-			verdicts[i] = t.isolate(ctx, cases, i, verdicts[i])
+	for i, v := range verdicts {
+		if v.IsFinding() {
+			verdicts[i] = t.isolate(ctx, cases, i, v)
 		}
 	}
 	return verdicts
 }
 
-// listening now and then returns an opt that says which passes it runs. To write
-// that takes it about as long as to run them.
-func (t *Target) listening() *Target {
-	const oneIn, newPassManager = 16, 13
-	if t.tool != "opt" || t.profile.Dialect < newPassManager || t.record.batches.Add(1)%oneIn != 0 {
-		return t
+// withFullTimeout returns the target with the user's timeout, which alone can show a hang.
+func (t *Target) withFullTimeout() *Target { return t.WithTimeout(t.shared.userTimeout) }
+
+// withShortTimeout returns the target with a part of that timeout. The part doubles each
+// time that a batch proves to be only slow.
+func (t *Target) withShortTimeout() *Target {
+	const share, shortest, mostDoublings = 16, 2 * time.Second, 4
+	full := t.withFullTimeout().Timeout()
+	return t.WithTimeout(min(full, max(full/share, shortest)<<min(t.shared.batches.slow.Load(), mostDoublings)))
+}
+
+// judgeAlone judges one of a campaign's cases.
+func (t *Target) judgeAlone(ctx context.Context, c *Case) Verdict {
+	history := &t.shared.batches
+	if !history.hasHung.Load() {
+		v := t.withFullTimeout().Judge(ctx, c)
+		if v.timedOut {
+			history.hasHung.Store(true)
+		}
+		return v
 	}
-	variant := *t
-	variant.command.Args = append(slices.Clip(t.command.Args), "-debug-pass-manager")
-	return &variant
+	v := t.withShortTimeout().Judge(ctx, c)
+	if v.timedOut {
+		v = inconclusive("it is slow, like a hang that was found before")
+		v.timedOut = true
+	}
+	return v
 }
 
 // narrow finds the cases that made the tool fail, starting with the one it names.
 func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (verdicts []Verdict) {
-	if i := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil }); i >= 0 {
-		named := t.judgeAlone(ctx, cases[i])
-		if named.timedOut || !failure.timedOut {
-			verdicts = slices.Insert(t.judgeBatch(ctx, slices.Delete(slices.Clone(cases), i, i+1)), i, named)
+	named := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil })
+	if named >= 0 {
+		alone := t.judgeAlone(ctx, cases[named])
+		// A batch that was only slow names whichever function it had got to.
+		if alone.timedOut || !failure.timedOut {
+			others := slices.Delete(slices.Clone(cases), named, named+1)
+			verdicts = slices.Insert(t.judgeBatch(ctx, others), named, alone)
 		}
 	}
-	if half := len(cases) / 2; verdicts == nil {
+	if verdicts == nil {
+		half := len(cases) / 2
 		verdicts = append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
 	}
 	if failure.timedOut && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.timedOut }) {
-		t.record.slowBatches.Add(1)
+		t.shared.batches.slow.Add(1)
 	}
-	// A batch may be slow only because it is large.
-	if failure.IsFinding() && failure.Kind != Hang && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind }) {
+	// No case alone fails so. A batch may hang only because it is large.
+	needsGroup := !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind })
+	if needsGroup && failure.IsFinding() && failure.Kind != Hang {
 		verdicts[0] = t.smallestGroup(ctx, cases[0], cases, failure)
 	}
 	return verdicts
 }
 
-// isolate shows a miscompile that was seen in a batch again, alone if it can.
+// isolate shows a finding that was seen in a batch's output again, alone if it can.
 func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict) Verdict {
-	if alone := t.patient().Judge(ctx, cases[i]); alone.IsFinding() {
+	alone := t.withFullTimeout().Judge(ctx, cases[i])
+	if alone.IsFinding() {
 		return alone
+	}
+	if seen.Case == nil {
+		seen.Case = cases[i]
 	}
 	return t.smallestGroup(ctx, seen.Case, cases, seen)
 }
 
+// smallestGroup drops ever smaller chunks of a group while the failure stays.
 func (t *Target) smallestGroup(ctx context.Context, c *Case, group []*Case, seen Verdict) Verdict {
-	t = t.patient()
+	t = t.withFullTimeout()
 	best := t.Judge(ctx, c.With(merge(group)))
 	if !best.Shows(seen) {
 		return inconclusive("a failure did not happen again: " + seen.Title)
@@ -112,7 +167,8 @@ func (t *Target) smallestGroup(ctx context.Context, c *Case, group []*Case, seen
 	for chunk := len(group) / 2; chunk > 0; chunk /= 2 {
 		for at := 0; at < len(group) && len(group) > chunk; at += chunk {
 			fewer := slices.Delete(slices.Clone(group), at, min(at+chunk, len(group)))
-			if v := t.Judge(ctx, c.With(merge(fewer))); v.Shows(seen) {
+			v := t.Judge(ctx, c.With(merge(fewer)))
+			if v.Shows(seen) {
 				best, group, at = v, fewer, at-chunk
 			}
 		}

@@ -10,10 +10,14 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // caseMark starts the first line of a case, before the format's version.
 const caseMark, caseVersion = "; irsift-case ", "1"
+
+// noFinding marks a generated case that has one input, which would otherwise record a miscompile.
+const noFinding = "none"
 
 // Case is a module with what it takes to judge it again. It is not changed once
 // it is in use; [Case.With] makes a copy.
@@ -30,6 +34,8 @@ type Case struct {
 
 	inputs []interp.Input
 	steps  int64 // if known, enough for the source to finish
+	// untried says that the inputs were chosen, and are not known to show anything.
+	untried bool
 	// crashOnly says not to run the output. A file does not keep it.
 	crashOnly bool
 	other     []string // header lines that this release does not know
@@ -44,6 +50,14 @@ func (c *Case) With(m *ir.Module) *Case {
 
 // HasInputs reports whether the case brings its own inputs.
 func (c *Case) HasInputs() bool { return len(c.inputs) > 0 }
+
+// recordsMiscompile reports whether the case is there for what its code does on one input, as
+// a finding is. To compile it without running it then says nothing.
+func (c *Case) recordsMiscompile() bool { return len(c.inputs) == 1 && !c.untried }
+
+func (c *Case) runnable() *runner.Case {
+	return &runner.Case{Module: c.Module, Entry: c.Entry, Inputs: c.inputs, Seed: c.Seed, Steps: c.steps}
+}
 
 // WithoutInputs returns the case with its inputs left to be chosen.
 func (c *Case) WithoutInputs() *Case {
@@ -78,6 +92,9 @@ func (c *Case) header() []byte {
 	add("faults", strings.Join(c.Faults, " "))
 	if c.Seed != 0 {
 		add("seed", strconv.FormatUint(c.Seed, 10))
+	}
+	if c.untried && len(c.inputs) == 1 {
+		add("finding", noFinding)
 	}
 	add("entry", c.Entry)
 	for _, input := range c.inputs {
@@ -140,6 +157,11 @@ func (c *Case) parseLine(line string) (err error) {
 	case "seed":
 		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
 			return fmt.Errorf("the seed %q is not a number", value)
+		}
+	case "finding":
+		c.untried = value == noFinding
+		if !c.untried {
+			c.other = append(c.other, line)
 		}
 	case "entry":
 		c.Entry = value

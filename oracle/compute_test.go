@@ -53,7 +53,7 @@ func TestLLVM14ReadsAndRunsTheDXIL(t *testing.T) {
 			t.Fatalf("seed %d: %v, and interpreted: %s", seed, err, want.Result())
 		}
 		for i, buffer := range input.Buffers {
-			if d := want.CompareBuffer(i, got[:len(buffer.Data)]); d != nil {
+			if d, _ := want.CompareBuffer(i, got[:len(buffer.Data)]); d != nil {
 				t.Errorf("seed %d: %+v", seed, d)
 			}
 			got = got[len(buffer.Data):]

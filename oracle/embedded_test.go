@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/irsift/irsift/compiler/ir/text"
-	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/driver"
 )
 
 func caseOf(t *testing.T, src string) *Case {
@@ -149,7 +149,7 @@ define void @s() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 	} {
 		compiled, v := embeddedTarget(t, "dxil").Compile(t.Context(), shader("%r = call "+c.call+"\n%holds = "+c.want).Module)
 		if v.Kind == Pass {
-			v = compareThreads(t.Context(), "", shader("%holds = icmp eq i32 0, 0"), interp.Load(compiled, interp.One))
+			v = judgeOutput(t.Context(), shader("%holds = icmp eq i32 0, 0"), &driver.Output{Code: driver.Shader, Module: compiled})
 		}
 		if v.Kind != Pass || v.Compared == 0 {
 			t.Errorf("%s: %s: %s", c.call, v.Kind, v.Title)

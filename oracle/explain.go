@@ -15,48 +15,42 @@ import (
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
-// Explain gives a miscompile whose case has been reduced its final signature:
-//
-//	miscompile|tool|pass|how|change|operations
-//
-// How says whether a value is wrong or only less defined. The change is what the pass
-// did, and the operations, joined by ", ", are those that it did it to. Two such
-// signatures are taken for one bug if only the operations differ, and those of one
-// are among the other's: a reduction leaves all that a bug needs, and often more.
+// Explain gives a miscompile whose case has been reduced its final [Failure]: whether a
+// value is wrong or only less defined, what the first bad pass did, and to which operations.
 func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
-	if v = t.Blame(ctx, v); v.Kind != Miscompile {
+	v = t.Blame(ctx, v)
+	if v.Kind != Miscompile {
 		return v
 	}
-	how := "value"
-	if strings.HasSuffix(v.Title, interp.NewPoison) || strings.HasSuffix(v.Title, interp.NewUndefined) {
-		how = "definedness"
+	f := Failure{Kind: Miscompile, Tool: t.traits.Tool, Pass: v.Pass, Message: cmp.Or(v.Failure.Message, v.Title), Key: "value"}
+	if f.Message == interp.NewPoison || f.Message == interp.NewUndefined {
+		f.Key = "definedness"
 	}
-	change, culprits := "compiles", leftIn(v.Case.Module)
+	f.Change, f.Operations = "compiles", leftIn(v.Case.Module)
 	if before, after := t.aroundBadPass(ctx, v); before != nil && after != nil {
-		change, culprits = describeChange(before, after)
+		f.Change, f.Operations = describeChange(before, after)
 	}
-	if i := slices.IndexFunc(bookkeeping, func(kind string) bool { return strings.HasSuffix(v.Title, kind) }); i >= 0 {
-		how, culprits = bookkeeping[i], nil
+	onGPU := t.traits.Profile.GPU != 0
+	switch {
+	case slices.Contains(bookkeeping, f.Message):
+		f.Key, f.Operations = f.Message, nil
+	case onGPU && allocator.MatchString(f.Pass):
+		f.Operations = nil
+	case onGPU && slices.Equal(f.Operations, []string{branches}) && v.Case.HasInputs() && v.Case.inputs[0].Items > 1:
+		f.Operations = []string{"divergent " + branches}
 	}
 	switch {
-	case t.gpu == nil:
-	case allocator.MatchString(v.Pass):
-		culprits = nil
-	case slices.Equal(culprits, []string{branches}) && len(v.Case.inputs) > 0 && v.Case.inputs[0].Items > 1:
-		culprits = []string{"divergent " + branches}
+	case t.traits.GlobalISel:
+		f.Change = globalISel
+	case f.Change == "deletes" && f.Key == "value": // one rule may do either, as its operands are constant or not
+		f.Change = "rewrites"
 	}
-	switch {
-	case slices.Contains(t.args, "-global-isel"):
-		change = "global-isel"
-	case change == "deletes" && how == "value": // one rule may do either, as its operands are constant or not
-		change = "rewrites"
-	}
-	if named := slices.DeleteFunc(slices.Clone(culprits), func(op string) bool { return strings.HasPrefix(op, addedMark) }); len(named) > 0 {
-		v.Title = oneLine(v.Title + " from " + strings.Join(named, ", "))
-	}
-	v.Signature = strings.Join([]string{string(Miscompile), t.tool, v.Pass, how, change, strings.Join(culprits, ", ")}, "|")
+	v.describe(f)
 	return v
 }
+
+// globalISel stands for the change in a miscompile of that selector.
+const globalISel = "global-isel"
 
 // bookkeeping lists the faults of a GPU's code that any operation can have.
 var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump}
@@ -77,7 +71,7 @@ func leftIn(m *ir.Module) []string {
 	case m.NumInstrs() > long:
 		return []string{manyOperations}
 	}
-	return telling(all)
+	return mostSpecific(all)
 }
 
 // form is an instruction without the names of its operands, and how often a module has it.
@@ -122,9 +116,6 @@ func operationsOf(forms []form, mark string) (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// addedMark starts an operation that a pass has made.
-const addedMark = "+"
-
 // surplus returns the forms that one module has more of than another.
 func surplus(ours, theirs map[string]form) (more []form) {
 	for key, f := range ours {
@@ -152,7 +143,7 @@ func describeChange(before, after *ir.Module) (change string, culprits []string)
 			thinned = append(thinned, f)
 		}
 	}
-	culprits = telling(operationsOf(removed, ""))
+	culprits = mostSpecific(operationsOf(removed, ""))
 	switch {
 	case len(removed)+len(added) == 0:
 		return "moves", moved(before)
@@ -205,9 +196,9 @@ func rankOf(operation string) int {
 	return particular
 }
 
-// telling returns the operations that say most. A few say more together, but of
+// mostSpecific returns the operations that say most about a bug. A few say more together, but of
 // many, most are there only because the case would not shrink.
-func telling(operations []string) []string {
+func mostSpecific(operations []string) []string {
 	const few = 3
 	for least := carrier; least <= particular; least++ {
 		kept := slices.DeleteFunc(slices.Clone(operations), func(op string) bool { return rankOf(op) < least })

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/gcn"
 	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 func judgeAssembly(t *testing.T, options, src, assembly string) Verdict {
@@ -16,8 +18,12 @@ func judgeAssembly(t *testing.T, options, src, assembly string) Verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := gpuOf(strings.Fields(options), 0)
-	return g.judge(c, gcn.Parse(assembly, g.arch))
+	emulation, err := platform.ParseOptions(strings.Fields(options)[1:]).Machine("").Emulation()
+	if err != nil {
+		t.Fatal(err)
+	}
+	gpu := driver.GPUCode{Emulation: emulation, Retargets: true, ReadsUndef: true}
+	return judgeOutput(t.Context(), c, &driver.Output{Code: driver.GCN, Assembly: assembly, GPU: gpu})
 }
 
 func TestCorruptedAssemblyIsReported(t *testing.T) {

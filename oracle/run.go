@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/irsift/irsift/compiler/ir"
-	"github.com/irsift/irsift/oracle/internal/inputs"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
@@ -44,9 +43,9 @@ func (c *Case) Run(options RunOptions) iter.Seq[Execution] {
 			return
 		}
 		p := interp.Load(c.Module, interp.One)
-		for _, t := range c.trials(p, inputs.Tame) {
-			for input := range t.inputs {
-				if !yield(c.run(p, t.f, input, options)) {
+		for _, t := range c.trials(p) {
+			for input := range t.Inputs {
+				if !yield(c.run(p, t.Func, input, options)) {
 					return
 				}
 			}

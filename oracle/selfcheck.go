@@ -3,12 +3,15 @@ package oracle
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle/internal/harness"
 	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/platform"
+	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // SelfCheck is a whole program that shows a miscompile. It prints one line, and
@@ -20,6 +23,8 @@ type SelfCheck struct {
 	// Certain is false if the compiled program has poison or undefined behaviour,
 	// which a machine may happen to get right.
 	Certain bool
+	// Native says that the module is for this machine, so lli can run it.
+	Native bool
 }
 
 // SelfCheck wraps a miscompile's case in a @main that checks what goes wrong. The
@@ -28,37 +33,40 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 	if v.Kind != Miscompile || !v.Case.HasInputs() {
 		return SelfCheck{}, errors.New("only a miscompile has a program that checks itself; the case alone shows any other finding")
 	}
-	c := v.Case
+	c, how := v.Case, v.Failure.Message
 	output, _ := t.Compile(ctx, c.Module)
-	if t.tool == "lli" { // what it gets wrong is found by trying
+	showsOutput := t.Supports(CompilesAlone)
+	if !showsOutput { // what it gets wrong is found by trying
 		output = c.Module
 	}
 	if output == nil || c.inputs[0].Items > 0 {
 		return SelfCheck{}, errors.New("only lli or a compiler from IR to IR has a program that checks itself; a kernel or shader needs a GPU")
 	}
-	typed := t.profile.Dialect.TypedPointers()
+	typed := t.traits.Profile.Dialect.TypedPointers()
 	source, err := harness.New(c.Module, c.Entry, c.inputs[0], typed)
 	if err != nil {
 		return SelfCheck{}, err
 	}
-	compiled, err := harness.New(output, c.Entry, renameArgs(c.inputs[0], c.Module.Func(c.Entry), output.Func(c.Entry)), typed)
+	compiled, err := harness.New(output, c.Entry, runner.RenameArgs(c.inputs[0], c.Module.Func(c.Entry), output.Func(c.Entry)), typed)
 	if err != nil {
 		return SelfCheck{}, err
 	}
-	steps := 8 * roomFor(c.stepLimit(c.Module.Func(c.Entry)))
+	steps := 8 * runner.RoomFor(c.stepLimit(c.Module.Func(c.Entry)))
 	wanted, got := source.Observe(interp.Every, steps), compiled.Observe(interp.One, steps)
 	const mostTries = 1000
 	tries := 0
 	for i, want := range wanted {
 		// An undef is observed as some value, which may be the right one.
-		if want == nil || !want.IsUint() || t.tool != "lli" && v.Title != interp.NewUndef && i < len(got) && got[i] != nil && ir.Same(want, got[i]) {
+		if want == nil || !want.IsUint() || showsOutput && how != interp.NewUndef && i < len(got) && got[i] != nil && ir.Same(want, got[i]) {
 			continue
 		}
 		if tries++; tries > mostTries || ctx.Err() != nil {
 			break
 		}
 		if check, ok := t.trySelfCheck(ctx, source.Check(i, want.Uint()), steps); ok {
-			check.Certain = check.Certain && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, v.Title)
+			check.Certain = check.Certain && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, how)
+			triple := c.Module.Header().Triple
+			check.Native = triple == "" || platform.ArchOf(triple).GOARCH == runtime.GOARCH
 			return check, nil
 		}
 	}
@@ -77,6 +85,6 @@ func (t *Target) trySelfCheck(ctx context.Context, program string, steps int64) 
 		check.Output, ok = string(e.Stdout), e.Finished && e.Status == 0
 	}
 	v := t.Judge(ctx, c)
-	check.Module, check.Certain = c.Module, v.Title != interp.NewUndefined
+	check.Module, check.Certain = c.Module, v.Failure.Message != interp.NewUndefined
 	return check, ok && v.Kind == Miscompile
 }

@@ -5,158 +5,156 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/irsift/irsift/compiler"
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/driver"
 )
 
-const filterPrefix = "filter:"
-
 // Target is a compiler under test. It serves any number of goroutines.
+//
+// It is a front over three independent choices, each a package under internal: how to
+// compile (driver), for what machine (platform), and how to run the result (runner).
 type Target struct {
-	spec     string
-	tool     string // embeddedTool, "opt", "llc", "lli" or "filter"
-	options  Options
-	embedded *compiler.Compiler
-	base     string // of an embedded target: its name without the passes
-	command  Command
-	args     []string // of an opt, llc or lli, as the user gave them
-	mixed    bool     // it has variants
-	profile  Profile
-	gpu      *gpu // for a target whose assembly can be run
-	record   *record
+	driver  driver.Driver
+	traits  driver.Traits
+	timeout time.Duration // of one run; zero for the default
+	mixed   bool          // its options vary from batch to batch
+	shared  *shared
 }
 
-// record is shared by a target and its variants.
-type record struct {
-	toolTime, judged, failed, batches atomic.Int64
-	slowBatches                       atomic.Int64
-	hasHung                           atomic.Bool
-	options                           trials
+// shared is what a target and all its variants have in common.
+type shared struct {
+	userTimeout time.Duration
+	toolCPU     atomic.Int64
+	batches     batchHistory
+	accepted    acceptedOptions
 }
 
 // NewTarget sets up a target, and tries it on a trivial module. A missing tool,
 // or an option that it refuses, is an error here and never a finding later.
 func NewTarget(ctx context.Context, spec string, options Options) (*Target, error) {
-	t := &Target{options: options, record: new(record)}
-	err := t.configure(strings.TrimSpace(spec))
-	if err == nil {
-		err = t.probe(ctx)
-	}
+	t := &Target{timeout: options.Timeout, shared: &shared{userTimeout: options.Timeout}}
+	spec, t.mixed = strings.CutPrefix(strings.TrimSpace(spec), mixPrefix)
+	d, err := driver.New(spec, driver.Config{
+		Faults: options.Faults, Untrusted: options.Untrusted, CPU: &t.shared.toolCPU,
+		Command: func(args []string) (driver.Command, error) {
+			command, err := NewCommand(args, options)
+			return command.runnable(), err
+		},
+	})
 	if err != nil {
 		return nil, err
 	}
+	if _, tunable := d.(driver.Tunable); t.mixed && !tunable {
+		return nil, errors.New("only an opt, llc or lli command can be a mix")
+	}
+	if err := d.Probe(ctx); err != nil {
+		return nil, err
+	}
+	t.driver, t.traits = d, d.Traits()
 	return t, nil
 }
 
-func (t *Target) configure(spec string) (err error) {
-	if spec, t.mixed = strings.CutPrefix(spec, mixPrefix); t.mixed && (strings.HasPrefix(spec, embeddedTool) || strings.HasPrefix(spec, filterPrefix)) {
-		return errors.New("only an opt, llc or lli command can be a mix")
-	}
-	t.spec = spec
-	if strings.HasPrefix(spec, embeddedTool) {
-		return t.configureEmbedded()
-	}
-	args := []string{"bash", "-o", "pipefail", "-c", strings.TrimPrefix(spec, filterPrefix)}
-	if t.tool = "filter"; !strings.HasPrefix(spec, filterPrefix) {
-		if args, err = SplitCommand(spec); err != nil {
-			return err
-		}
-		if len(args) == 0 || !slices.Contains(stockTools, baseTool(args[0])) {
-			return fmt.Errorf("there is no target %q; give one that starts with %q, an opt, llc or lli command, or filter:COMMAND", spec, embeddedTool+":")
-		}
-		t.tool = baseTool(args[0])
-	} else if t.options.Untrusted {
-		return fmt.Errorf("the file asks to run %q; read the command, and add --trust to run it", spec)
-	}
-	if t.command, err = NewCommand(args, t.options); err == nil && t.tool != "filter" {
-		t.setArgs(t.command.Args)
-	}
-	return err
+// with returns a variant of the target.
+func (t *Target) with(d driver.Driver) *Target {
+	return &Target{driver: d, traits: d.Traits(), timeout: t.timeout, shared: t.shared}
 }
 
-var (
-	outputOption     = regexp.MustCompile(`^(--?(S|disable-output|o=.*|filetype=.*)|-|\{\})$`)
-	plainInstCombine = regexp.MustCompile(`([=,(]|^)instcombine([,)]|$)`)
-)
-
-// setArgs builds the command that is run from the one that the user typed.
-func (t *Target) setArgs(args []string) {
-	t.args = nil
-	for i := 0; i < len(args); i++ {
-		if args[i] == "-o" {
-			i++
-		} else if !outputOption.MatchString(args[i]) {
-			t.args = append(t.args, args[i])
-		}
+// variantOf returns the target with the passes and options that a reduction has
+// left in a case's header.
+func (t *Target) variantOf(c *Case) *Target {
+	if c.Target == t.driver.String() {
+		return t
 	}
-	t.spec, t.command.Args = JoinCommand(t.args), slices.Clone(t.args)
-	if t.tool == "lli" {
-		return
+	if like := t.driver.Like(c.Target); like != nil {
+		return t.with(like)
 	}
-	if t.tool == "llc" {
-		t.gpu = gpuOf(t.args, t.profile.Dialect)
-		if triple := llcOptions(t.args)["mtriple"]; isComputeTriple(triple) && !stopsEarly(t.args) {
-			t.profile.Compute, t.profile.HLSL, t.profile.Triple = true, true, triple
-		}
-		if !slices.ContainsFunc(t.args, func(arg string) bool { return strings.Contains(arg, "verify-machineinstrs") }) {
-			t.command.Args = append(t.command.Args, "-verify-machineinstrs")
-		}
-		return
-	}
-	t.command.Args = append(t.command.Args, "-S")
-	// From LLVM 18 a plain instcombine aborts unless one round is enough.
-	for i, arg := range t.command.Args {
-		for t.profile.Dialect >= 18 && plainInstCombine.MatchString(arg) {
-			arg = plainInstCombine.ReplaceAllString(arg, "${1}instcombine<no-verify-fixpoint>$2")
-			t.command.Args[i] = arg
-		}
-	}
+	return t
 }
+
+func (t *Target) job(m *ir.Module) driver.Job { return driver.Job{Module: m, Timeout: t.timeout} }
+
+// String returns the target as --target takes it.
+func (t *Target) String() string {
+	if t.mixed {
+		return mixPrefix + t.driver.String()
+	}
+	return t.driver.String()
+}
+
+// Version returns the compiler's version, such as "LLVM 22.1.0", or "" if it has none.
+func (t *Target) Version(ctx context.Context) string { return t.driver.Version(ctx) }
+
+// Faults returns the faults that are on in the target.
+func (t *Target) Faults() []string { return t.traits.Faults }
 
 // Args returns the words of an opt, llc or lli target, and otherwise nil.
-func (t *Target) Args() []string { return slices.Clone(t.args) }
+func (t *Target) Args() []string {
+	if d, ok := t.driver.(driver.Tunable); ok {
+		return d.Args()
+	}
+	return nil
+}
 
 // WithArgs returns such a target with other options, untried.
 func (t *Target) WithArgs(args []string) *Target {
-	variant := *t
-	variant.mixed = false
-	variant.setArgs(args)
-	return &variant
+	if d, ok := t.driver.(driver.Tunable); ok && len(args) > 0 {
+		return t.with(d.WithArgs(args))
+	}
+	return t
+}
+
+// Passes returns the optimiser's pipeline of an embedded target, and otherwise nil.
+func (t *Target) Passes() []string {
+	if d, ok := t.driver.(driver.Pipelined); ok {
+		return d.Passes()
+	}
+	return nil
+}
+
+// WithPasses returns an embedded target with some of its [Target.Passes].
+func (t *Target) WithPasses(passes []string) (*Target, error) {
+	d, ok := t.driver.(driver.Pipelined)
+	if !ok {
+		return nil, fmt.Errorf("%s has no list of passes", t)
+	}
+	variant, err := d.WithPasses(passes)
+	if err != nil {
+		return nil, err
+	}
+	return t.with(variant), nil
 }
 
 // WithTimeout returns the target with another limit on one run of its tool.
 func (t *Target) WithTimeout(timeout time.Duration) *Target {
 	variant := *t
-	variant.command.Timeout = timeout
+	variant.timeout = timeout
 	return &variant
 }
 
 // Timeout returns how long one run of the tool may take.
-func (t *Target) Timeout() time.Duration { return cmp.Or(t.command.Timeout, DefaultTimeout) }
-
-// String returns the target as --target takes it.
-func (t *Target) String() string {
-	if t.mixed {
-		return mixPrefix + t.spec
-	}
-	return t.spec
-}
-
-// Faults returns the faults that are on in the target.
-func (t *Target) Faults() []string {
-	if t.embedded == nil {
-		return nil
-	}
-	return t.options.Faults
-}
-
-// Compares reports whether the target's output is executed, or only its failures count.
-func (t *Target) Compares() bool { return t.tool != "llc" || t.gpu != nil || t.profile.Compute }
+func (t *Target) Timeout() time.Duration { return cmp.Or(t.timeout, DefaultTimeout) }
 
 // ToolTime returns the CPU time that the target's processes have used.
-func (t *Target) ToolTime() time.Duration { return time.Duration(t.record.toolTime.Load()) }
+func (t *Target) ToolTime() time.Duration { return time.Duration(t.shared.toolCPU.Load()) }
+
+// CommandLine returns the words of the command that compiles one of the target's
+// cases from stdin, or nil for the embedded compiler.
+func (t *Target) CommandLine(c *Case) []string {
+	if d, ok := t.variantOf(c).driver.(driver.Process); ok {
+		return append([]string(nil), d.Command().Args...)
+	}
+	return nil
+}
+
+// Check tries the compiler on the trivial module that it took in [NewTarget]. With an
+// error it has stopped working, as when it is deleted or half rebuilt, and its failures show no bug.
+func (t *Target) Check(ctx context.Context) error {
+	if d, ok := t.driver.(driver.Process); ok {
+		return d.Check(ctx)
+	}
+	return nil
+}

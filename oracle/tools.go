@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Tools says whose LLVM tools to use: a release such as "22", a bin folder, or
@@ -63,12 +63,6 @@ func (t Tools) resolve(program string) (string, error) {
 	return program, nil
 }
 
-var riskyOption = regexp.MustCompile(
-	`^-+(load|o)(=|$)|^-[^=]*(plugin|-output|file|path|dir|exec-on|print-changed|time-trace|interactive|crash-diagnostics)[^=]*(=|$)` +
-		`|\b(view|dot)-|gcov|^@|[/\\]`)
-
-var harmlessOption = regexp.MustCompile(`^-+(filetype=\w+|disable-output)$`)
-
 // checkUntrusted refuses a command from a file unless it is a stock opt or llc
 // with options that neither load code nor name files. As LLVM has thousands of
 // options, such a command also runs in an empty folder.
@@ -77,25 +71,10 @@ func checkUntrusted(args []string) error {
 	if m := toolName.FindStringSubmatch(args[0]); m == nil || m[1] == "lli" {
 		return fmt.Errorf("the file asks to run %q, and only opt and llc run from a file"+remedy, args[0])
 	}
-	for i := 1; i < len(args); i++ {
-		if args[i] == "-o" && i+1 < len(args) && (args[i+1] == "-" || args[i+1] == "/dev/null") {
-			i++
-		} else if riskyOption.MatchString(args[i]) && !harmlessOption.MatchString(args[i]) {
-			return fmt.Errorf("the file asks to run %s with %q, which may load code or touch files"+remedy, args[0], args[i])
+	for _, option := range platform.ParseOptions(args[1:]) {
+		if !option.IsHarmless() {
+			return fmt.Errorf("the file asks to run %s with %q, which may load code or touch files"+remedy, args[0], JoinCommand(option.Words))
 		}
 	}
 	return nil
-}
-
-var stockTools = []string{"opt", "llc", "lli"}
-
-// baseTool returns "opt", "llc" or "lli" for any program whose name starts so.
-func baseTool(program string) string {
-	name := filepath.Base(program)
-	for _, tool := range stockTools {
-		if strings.HasPrefix(name, tool) {
-			return tool
-		}
-	}
-	return name
 }

@@ -3,9 +3,13 @@ package oracle
 
 import (
 	"cmp"
+	"errors"
 	"slices"
-	"strings"
-	"unicode"
+
+	"github.com/irsift/irsift/oracle/internal/driver"
+	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/plain"
+	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // Kind is the kind of a verdict.
@@ -22,8 +26,13 @@ const (
 )
 
 // Verdict is the judgement of one case.
+//
+// A Pass says that results were compared only if Compared is above zero. Otherwise the
+// compiler did not fail and nothing was run, and the title starts with "compiled only".
 type Verdict struct {
 	Kind Kind
+	// Target is the compiler that the verdict is about, as --target takes it, or else the command.
+	Target string
 	// Title says in one line what was found, or why nothing can be said.
 	Title string
 	// Pass is the compiler's pass at fault, if known.
@@ -33,19 +42,29 @@ type Verdict struct {
 	// Signature is the same for the findings of one bug. For a miscompile it is
 	// coarse until [Target.Explain] has seen the reduced case.
 	Signature string
+	// Failure is what the title and the signature of a finding are printed from.
+	Failure Failure
 	// Detail is the compiler's output, or a miscompile's input and values.
 	Detail string
-	// Inputs counts the inputs tried, and Compared those that gave a comparison.
+	// Inputs counts the inputs tried, and Compared those on which the output was held to
+	// something that the source determines.
 	Inputs, Compared int
+	// Compiled says that the compiler took the case, and gave an output.
+	Compiled bool
+	// InternalError, if not empty, is a panic of irsift's own that cost an input or the whole case.
+	InternalError string
 	// Case shows a finding again. It keeps only the input that does.
 	Case *Case
 
+	// pins tell a failure from its close relatives, which its signature does not. The first is its own.
 	pins     []string
 	doubtful bool
-	declined bool // by the tool, which costs its batch as a crash does
 	timedOut bool
 	reach    func() []uint32
 }
+
+// compiledOnly starts the title of a Pass that compared nothing.
+const compiledOnly = "compiled only: "
 
 // IsFinding reports whether the verdict shows a bug.
 func (v Verdict) IsFinding() bool { return v.Kind != Pass && v.Kind != Inconclusive && v.Kind != "" }
@@ -58,33 +77,45 @@ func (v Verdict) Shows(earlier Verdict) bool {
 		(earlier.doubtful || !v.doubtful)
 }
 
-func inconclusive(why string) Verdict { return Verdict{Kind: Inconclusive, Title: oneLine(why)} }
-
-// finding names a failure by its words, and buckets it by key.
-func finding(kind Kind, tool, pass, words, key string) Verdict {
-	signature := strings.Join([]string{string(kind), tool, pass, key}, "|")
-	return Verdict{
-		Kind: kind, Pass: oneLine(pass), Title: oneLine(cmp.Or(pass, tool) + ": " + words),
-		Signature: signature, pins: []string{signature},
+// Reach returns a number for each thing that a compiler was seen to do with a case
+// that passed in [Target.JudgeAll]: a form of instruction that it made, or two passes
+// that changed the code one after the other. The numbers hold from run to run.
+func (v Verdict) Reach() []uint32 {
+	if v.reach == nil {
+		return nil
 	}
+	return v.reach()
 }
 
-// oneLine makes text from a compiler or a file safe to show in a table.
-func oneLine(s string) string {
-	const longest = 200
-	s = strings.Join(strings.Fields(plainText(s)), " ")
-	if len(s) > longest {
-		s = strings.ToValidUTF8(s[:longest], "") + "..."
-	}
-	return s
+// describe makes the verdict say what a failure does.
+func (v *Verdict) describe(f Failure) {
+	v.Failure, v.Kind, v.Pass, v.Title, v.Signature = f, f.Kind, cmp.Or(f.Pass, f.Suspect), f.title(), f.Signature()
 }
 
-// plainText removes what a terminal would obey.
-func plainText(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, s)
+func inconclusive(why string) Verdict { return Verdict{Kind: Inconclusive, Title: plain.Line(why)} }
+
+func internalError(what string) Verdict {
+	v := inconclusive(interp.InternalError + ": " + what)
+	v.InternalError = v.Title
+	return v
+}
+
+// verdictOn returns the verdict on an error of a driver or a runner.
+func verdictOn(tool string, err error) (v Verdict) {
+	if ours, ok := errors.AsType[runner.InternalError](err); ok {
+		return internalError(string(ours))
+	}
+	f, failed := errors.AsType[*driver.Failure](err)
+	if !failed {
+		return inconclusive(err.Error())
+	}
+	v.describe(failureOf(tool, f))
+	v.Function, v.Detail, v.timedOut, v.pins = f.Function, plain.Text(f.Detail), f.TimedOut, f.Pins
+	switch {
+	case v.Kind == Hang && f.Key == "": // a shorter timeout may stop it in another pass
+		v.pins = []string{tool}
+	case v.pins == nil:
+		v.pins = []string{v.Signature}
+	}
+	return v
 }

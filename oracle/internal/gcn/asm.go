@@ -14,33 +14,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Arch describes a GPU.
-type Arch struct {
-	Generation  int // 8, 9 or 10
-	WaveSize    int
-	UnpackedD16 bool // a 16-bit format load fills one register for each component
-}
-
-var archs = map[string]Arch{
-	"gfx803": {8, 64, true}, "gfx810": {8, 64, false}, "gfx900": {9, 64, false}, "gfx1010": {10, 32, false},
-}
-
-// Lookup returns the GPU that llc's -mcpu and -mattr name, if it is known.
-func Lookup(cpu, features string) (Arch, bool) {
-	arch, known := archs[cpu]
-	for feature := range strings.SplitSeq(features, ",") {
-		switch feature {
-		case "+wavefrontsize64":
-			arch.WaveSize = 64
-		case "", "+wavefrontsize32", "-wavefrontsize32", "-wavefrontsize64":
-		default: // it may change the ABI
-			known = false
-		}
-	}
-	return arch, known
-}
+type Arch platform.GPU
 
 // Module is parsed assembly. It serves one goroutine.
 type Module struct {

@@ -109,12 +109,12 @@ func (o *Outcome) Reach(buffer int) int {
 }
 
 // CompareBuffer returns how the bytes that a machine left in a buffer of the input
-// differ from what the run allows, or nil.
-func (o *Outcome) CompareBuffer(buffer int, data []byte) *Difference {
+// differ from what the run allows and at which offset, or nil.
+func (o *Outcome) CompareBuffer(buffer int, data []byte) (*Difference, int) {
 	m := o.machine
 	want, got := m.object(m.buffers[buffer]), &object{size: uint64(len(data))}
 	if string(want.data) == string(data) {
-		return nil
+		return nil, 0
 	}
 	got.contents = contents{data: data, marks: make([]byte, len(data))}
 	for at := range want.size {
@@ -125,9 +125,9 @@ func (o *Outcome) CompareBuffer(buffer int, data []byte) *Difference {
 		if m.items == 1 || want.sharers != nil && want.sharers[at].writer != 0 {
 			where = fmt.Sprintf("lane %d, %s", want.writerOf(at), where)
 		}
-		return &Difference{WrongValue, where, m.showBytes(want, at, end), m.showBytes(got, at, end)}
+		return &Difference{WrongValue, where, m.showBytes(want, at, end), m.showBytes(got, at, end)}, int(at)
 	}
-	return nil
+	return nil, 0
 }
 
 func (o *object) writerOf(at uint64) int {

@@ -30,7 +30,7 @@ func shade(p *Program, entry string) *Outcome {
 
 func TestComputeShaderRunsEachThread(t *testing.T) {
 	o := shade(edited(t, "source.ll", "", "", Every), "main")
-	if d := o.CompareBuffer(2, []byte{0: 3, 8: 7, 12: 1, 16: 11, 20: 2, 23: 0}); !o.Finished() || d != nil {
+	if d, _ := o.CompareBuffer(2, []byte{0: 3, 8: 7, 12: 1, 16: 11, 20: 2, 23: 0}); !o.Finished() || d != nil {
 		t.Errorf("%s: %+v", o.Result(), d)
 	}
 }

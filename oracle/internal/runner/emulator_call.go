@@ -1,4 +1,4 @@
-package oracle
+package runner
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ import (
 
 // gpuCall passes one input to both the interpreter and the emulator.
 type gpuCall struct {
-	*gpu
+	*emulator
 	program *interp.Program
 	f       *ir.Func
 	input   interp.Input
@@ -25,9 +25,9 @@ type gpuCall struct {
 }
 
 // emptyLaunch gives a shader its registers, with nothing in them.
-func (g *gpu) emptyLaunch(f *ir.Func) gcn.Launch {
+func (r *emulator) emptyLaunch(f *ir.Func) gcn.Launch {
 	const anyRegisters = 256
-	call := gpuCall{gpu: g, program: interp.Load(new(ir.Module), interp.Every), f: f, input: interp.Input{Items: 1}}
+	call := gpuCall{emulator: r, program: interp.Load(new(ir.Module), interp.Every), f: f, input: interp.Input{Items: 1}}
 	if call.prepare() != nil { // it is not known which are given
 		return gcn.Launch{Function: f.Name(), Scalars: make([]uint32, anyRegisters)}
 	}
@@ -100,7 +100,7 @@ func (c *gpuCall) makeUniform(i int, ofWave func(int) uint32) {
 	if ofWave != nil {
 		lanes = nil
 		for item := range c.input.Items {
-			lanes = append(lanes, interp.Lane{Bits: uint64(ofWave(item / c.arch.WaveSize))})
+			lanes = append(lanes, interp.Lane{Bits: uint64(ofWave(item / c.GPU.WaveSize))})
 		}
 	}
 	c.input.Args = append([]interp.Arg{{Name: name, Lanes: lanes}}, c.input.Args...)
@@ -137,7 +137,7 @@ const mergedOffsetRegister = 5
 
 func (c *gpuCall) prepareShader() (err error) {
 	attrs, l := c.f.CallAttrs(), &c.launch
-	merged := c.arch.Generation >= 9 && (attrs.Conv == "amdgpu_hs" || attrs.Conv == "amdgpu_gs")
+	merged := c.GPU.Generation >= 9 && (attrs.Conv == "amdgpu_hs" || attrs.Conv == "amdgpu_gs")
 	l.Vectors = make([][]uint32, l.Items)
 	for i := range c.f.Params() {
 		if interp.IsDivergent(c.f, i) {
@@ -189,7 +189,8 @@ func (c *gpuCall) prepareResults() error {
 
 func (c *gpuCall) compare(want *interp.Outcome, results []gcn.Result) (d *interp.Difference) {
 	for i, b := range c.launch.Buffers {
-		d = cmp.Or(d, want.CompareBuffer(i, b.Data))
+		first, _ := want.CompareBuffer(i, b.Data)
+		d = cmp.Or(d, first)
 	}
 	for item, r := range results {
 		for i, t := range c.returns {
@@ -204,4 +205,9 @@ func (c *gpuCall) compare(want *interp.Outcome, results []gcn.Result) (d *interp
 		}
 	}
 	return d
+}
+
+// view leaves out what compare does: variables, and a scalar result on which the lanes disagree.
+func (c *gpuCall) view(want *interp.Outcome) interp.View {
+	return interp.View{NoGlobals: true, Hides: func(i int) bool { return c.returns[i] != ir.Float && !want.IsUniform(i) }}
 }

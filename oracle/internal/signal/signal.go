@@ -1,4 +1,9 @@
-package oracle
+// Package signal tells what a run of a compiler has reached.
+//
+// A stock LLVM gives no coverage, so its output is read for forms: a kind of instruction
+// that it made, or two passes that changed a function one after the other. Each form is
+// hashed to a number. Databases keep those, so they must hold from release to release.
+package signal
 
 import (
 	"hash/fnv"
@@ -10,16 +15,6 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 )
-
-// Reach returns a number for each thing that a compiler was seen to do with a case
-// that passed in [Target.JudgeAll]: a form of instruction that it made, or two passes
-// that changed the code one after the other. The numbers hold from run to run.
-func (v Verdict) Reach() []uint32 {
-	if v.reach == nil {
-		return nil
-	}
-	return v.reach()
-}
 
 // mix is a step of FNV-1a on words.
 func mix(h, x uint32) uint32 { return (h ^ x) * 16777619 }
@@ -63,23 +58,35 @@ func formsOf(f *ir.Func, yield func(uint32)) {
 	}
 }
 
-// reachOf returns what reads the output for each of its cases.
-func (o output) reachOf() func(*Case) []uint32 {
-	listings := sync.OnceValue(func() map[string]string { return splitFunctions(o.assembly) })
-	fired := sync.OnceValue(func() map[string][]uint32 { return firedPasses(o.log) })
-	return func(c *Case) []uint32 {
-		seen := map[uint32]bool{}
-		if o.module != nil && o.module.Func(c.Entry) != nil {
-			formsOf(o.module.Func(c.Entry), func(form uint32) { seen[form] = true })
-			formsOf(c.Module.Func(c.Entry), func(form uint32) { delete(seen, form) })
-		}
-		for line := range strings.Lines(listings()[c.Entry]) {
-			if len(line) > 1 && line[0] == '\t' && line[1] >= 'a' && line[1] <= 'z' {
-				seen[instructionForm(line)] = true
-			}
-		}
-		return append(slices.Sorted(maps.Keys(seen)), fired()[c.Entry]...)
+// Reader reads one output, which may hold many programs. It does no work until it is asked.
+type Reader struct {
+	module   *ir.Module
+	listings func() map[string]string
+	fired    func() map[string][]uint32
+}
+
+// NewReader takes the IR or the assembly that a compiler made, and its log of passes if it has one.
+func NewReader(module *ir.Module, assembly, log string) Reader {
+	return Reader{
+		module:   module,
+		listings: sync.OnceValue(func() map[string]string { return splitFunctions(assembly) }),
+		fired:    sync.OnceValue(func() map[string][]uint32 { return firedPasses(log) }),
 	}
+}
+
+// Forms returns what the compiler was seen to do with a function of its input.
+func (r Reader) Forms(source *ir.Func) []uint32 {
+	seen, name := map[uint32]bool{}, source.Name()
+	if r.module != nil && r.module.Func(name) != nil {
+		formsOf(r.module.Func(name), func(form uint32) { seen[form] = true })
+		formsOf(source, func(form uint32) { delete(seen, form) })
+	}
+	for line := range strings.Lines(r.listings()[name]) {
+		if len(line) > 1 && line[0] == '\t' && line[1] >= 'a' && line[1] <= 'z' {
+			seen[instructionForm(line)] = true
+		}
+	}
+	return append(slices.Sorted(maps.Keys(seen)), r.fired()[name]...)
 }
 
 // splitFunctions returns the assembly from each label that is not local to the next.

@@ -1,0 +1,91 @@
+package oracle
+
+import (
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/driver"
+)
+
+// Capability is a set of things that a target can do. Callers ask for these, never for a kind of target.
+type Capability uint32
+
+// The capabilities.
+const (
+	// TakesOptions says that it is a command of one of LLVM's tools, which has releases and [Target.Args].
+	TakesOptions Capability = 1 << iota
+	// CompilesAlone says that it compiles a module without running it, so its failures need no inputs.
+	CompilesAlone
+	// CompilesAllIR says that it is meant to take the whole language, even what cannot be interpreted.
+	CompilesAllIR
+	// VerifiesOutput says that it fails by itself if what it writes is invalid.
+	VerifiesOutput
+	// ComparesResults says that its output is run. Otherwise only its failures count.
+	ComparesResults
+)
+
+func capabilitiesOf(d driver.Driver, traits driver.Traits) (all Capability) {
+	_, tunable := d.(driver.Tunable)
+	for i, has := range [...]bool{tunable, traits.CompilesAlone, traits.CompilesAllIR, traits.Verifies, traits.NotRun == ""} {
+		if has {
+			all |= 1 << i
+		}
+	}
+	return all
+}
+
+// Supports reports whether the target has all of some capabilities.
+func (t *Target) Supports(c Capability) bool { return capabilitiesOf(t.driver, t.traits)&c == c }
+
+// Supports is like [Target.Supports] for a target that is only named. It runs nothing, so
+// the tool need not be installed. What is no target supports nothing.
+func Supports(spec string, c Capability) bool {
+	d, err := driver.New(strings.TrimPrefix(spec, mixPrefix), driver.Config{})
+	return err == nil && capabilitiesOf(d, d.Traits())&c == c
+}
+
+// Compares reports whether the target's output is executed, or only its failures count.
+func (t *Target) Compares() bool { return t.Supports(ComparesResults) }
+
+// Batches reports whether [Target.JudgeAll] is faster than judging one by one.
+func (t *Target) Batches() bool { return t.traits.Batches }
+
+// InProcess reports whether the compiler runs in this process. One run then costs less
+// than a millisecond, where to start a tool costs tens.
+func (t *Target) InProcess() bool {
+	_, outside := t.driver.(driver.Process)
+	return !outside
+}
+
+// Caveat says why the target tests less than its user may think, or is empty.
+func (t *Target) Caveat() string {
+	switch {
+	case t.traits.NotRun != "":
+		return compiledOnly + t.traits.NotRun
+	case t.mixed: // which fills in what its options lack
+		return ""
+	}
+	return t.traits.Warning
+}
+
+// Profile says how programs for a target must be written.
+type Profile struct {
+	Dialect ir.Dialect
+	Triple  string
+	Layout  *ir.Layout // nil to state none
+	// GPU, if not zero, is the generation of AMDGPU to write kernels for, shaders or both.
+	GPU              int
+	Kernels, Shaders bool
+	// Compute asks for DirectX compute shaders, and HLSL for only what that language can say.
+	Compute, HLSL bool
+	// Arch is a backend's architecture, as a triple starts. It is empty for a target that gives IR.
+	Arch string
+	// Basic says that the target has only the common intrinsics, and Scalable that it has such vectors.
+	Basic, Scalable bool
+	// Hosted says that it has a C library and atomics of every width. BFloat and X87 say
+	// that it computes in bfloat and in x86_fp80.
+	Hosted, BFloat, X87 bool
+}
+
+// Profile returns how programs for the target must be written.
+func (t *Target) Profile() Profile { return Profile(t.traits.Profile) }

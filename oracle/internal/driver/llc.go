@@ -1,0 +1,149 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/crash"
+	"github.com/irsift/irsift/oracle/internal/dxil"
+	"github.com/irsift/irsift/oracle/internal/platform"
+)
+
+// llc compiles IR to assembly, or to DXIL.
+type llc struct{ tool }
+
+func newLLC(t tool) Tunable {
+	if !t.options.Has("verify-machineinstrs") {
+		t.command = t.command.plus("-verify-machineinstrs")
+	}
+	return &llc{t}
+}
+
+// exactFrom has the releases from which the lowering of these for a GPU is exact.
+var exactFrom = map[string]ir.Dialect{"sqrt": 18, "frem": 22}
+
+// expected returns all that is known of the output for a machine before there is any.
+func (l *llc) expected(m platform.Machine) *Output {
+	o := &Output{Profile: l.backendProfile(m)}
+	emulation, err := m.Emulation()
+	switch stops := l.options.With(platform.Stop); {
+	case len(stops) > 0:
+		o.NotRun = fmt.Sprintf("llc stops before it writes code; leave out -%s", stops[0].Name)
+	case m.IsCompute():
+		o.Code, o.Profile.Compute, o.Profile.HLSL, o.Profile.Triple = Shader, true, true, m.Triple
+	case err != nil:
+		o.NotRun = err.Error()
+	default:
+		o.Code, o.GPU = GCN, GPUCode{Emulation: emulation, Retargets: true, ReadsUndef: true}
+		o.Profile.GPU, o.Profile.Kernels, o.Profile.Shaders = emulation.GPU.Generation, emulation.Kernels, emulation.Shaders
+		for operation, release := range exactFrom {
+			if l.dialect < release {
+				o.GPU.Inexact = append(o.GPU.Inexact, operation)
+			}
+		}
+	}
+	return o
+}
+
+func (l *llc) Traits() Traits {
+	o := l.expected(l.options.Machine(l.triple))
+	// A module of DXIL holds one shader, and only what HLSL can say.
+	general := o.Code != Shader
+	return Traits{
+		Tool: l.name, Profile: o.Profile, NotRun: o.NotRun, Batches: general, CompilesAlone: true, CompilesAllIR: general,
+		Verifies: true, GlobalISel: l.options.IsOn("global-isel"),
+	}
+}
+
+const trivialShader = `define void @f() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {` + "\n  ret void\n}\n"
+
+func (l *llc) Probe(ctx context.Context) (err error) {
+	if err := l.askVersion(ctx); err != nil {
+		return err
+	}
+	module := trivial
+	if l.Traits().Profile.Compute {
+		module = trivialShader
+	}
+	l.baseline, _, err = newBaseline(ctx, l.command, module)
+	return err
+}
+
+// diagnostic matches an error that llc reports and goes on from, in no fit state.
+var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in function .*?\): )?(.*)`)
+
+func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
+	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
+	exit, err := compile(ctx, l.name, l.command.within(job.Timeout), text.Append(nil, job.Module))
+	if f, failed := errors.AsType[*Failure](err); failed {
+		f.Backend = machine.Arch.Backend
+		if m := diagnostic.FindSubmatch(exit.Stderr); m != nil && f.Kind != crash.Hung {
+			f.Kind, f.Pass, f.Message = crash.Declined, "", "error: "+string(m[2])
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	o := l.expected(machine)
+	if o.Code == Shader {
+		return o, l.readShader(o, exit.Stdout)
+	}
+	o.Assembly = string(exit.Stdout)
+	if !hasCodeFor(o.Assembly, job.Module) {
+		return nil, fmt.Errorf("%s wrote no code", l.name)
+	}
+	return o, nil
+}
+
+// readShader takes for DXIL only what claims to be. What llc prints does not: it has the
+// front end's triple and opaque pointers, which only its bitcode writer mends.
+func (l *llc) readShader(o *Output, stdout []byte) error {
+	m, source, err := readIR(l.name, stdout)
+	if err != nil {
+		return err
+	}
+	o.Module = m
+	if m.Header().Triple != dxil.Triple || !m.Header().TypedPointers {
+		return verifyIR(m, source)
+	}
+	o.DXIL = &source
+	return nil
+}
+
+// plainName matches the names that every assembler prints as they are.
+var plainName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
+
+// hasCodeFor reports whether assembly names one of the functions that a module must export.
+func hasCodeFor(assembly string, m *ir.Module) bool {
+	expected := false
+	for _, f := range m.Funcs() {
+		if f.IsDecl() || f.Linkage() != "external" || !plainName.MatchString(f.Name()) {
+			continue
+		}
+		if strings.Contains(assembly, f.Name()) {
+			return true
+		}
+		expected = true
+	}
+	return !expected && assembly != "" || m.NumInstrs() == 0
+}
+
+func (l *llc) Stages(ctx context.Context, job Job) Stages { return l.optionalStages(ctx, job) }
+
+func (l *llc) RandomOptions(random *rand.Rand) []string {
+	// One batch in four tries GlobalISel, which leaves to the other selector what it says that it cannot do.
+	const selectors = "|||-global-isel -global-isel-abort=0"
+	arch := l.options.Machine(l.triple).Arch
+	words := append(l.randomProcessor(random, arch.Processors), l.randomLevel(random)...)
+	if arch.GlobalISel && !l.options.Has("global-isel") {
+		words = append(words, chooseWords(random, selectors)...)
+	}
+	return words
+}

@@ -1,0 +1,170 @@
+package oracle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/driver"
+	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/plain"
+	"github.com/irsift/irsift/oracle/internal/runner"
+	"github.com/irsift/irsift/oracle/internal/signal"
+)
+
+// Judge gives the verdict on a case whose module is valid.
+func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
+	c = t.adopt(c)
+	defer func() {
+		if problem := recover(); problem != nil {
+			v = internalError(fmt.Sprint(problem))
+			v.Target = c.Target
+		}
+	}()
+	verdicts, err := t.judgeTogether(ctx, t.job(c.Module), []*Case{c})
+	if err != nil {
+		v = t.verdictOn(err)
+	} else {
+		v = verdicts[0]
+	}
+	if v.IsFinding() && v.Case == nil {
+		v.Case = c
+	}
+	if v.Kind == Miscompile && t.Supports(TakesOptions) {
+		v.Detail = "command:  " + JoinCommand(t.CommandLine(c)) + "\n" + v.Detail
+	}
+	return v
+}
+
+// adopt returns the case with a header that names t.
+func (t *Target) adopt(c *Case) *Case {
+	c = c.With(c.Module)
+	c.Target, c.Command, c.Faults = t.driver.String(), "", t.Faults()
+	return c
+}
+
+func (t *Target) verdictOn(err error) Verdict {
+	v := verdictOn(t.traits.Tool, err)
+	v.Target = t.driver.String()
+	return v
+}
+
+// judgeTogether is all of judging: compile, validate, run both sides, compare. The job's
+// module holds those of the cases. An error is the compiler's, and stands for them all.
+func (t *Target) judgeTogether(ctx context.Context, job driver.Job, cases []*Case) ([]Verdict, error) {
+	output, err := t.driver.Compile(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	run, sources := runner.For(output), make([]*runner.Case, len(cases))
+	for i, c := range cases {
+		sources[i] = c.runnable()
+	}
+	if err := run.Load(ctx, job.Module, sources); err != nil {
+		return nil, err
+	}
+	verdicts, forms := make([]Verdict, len(cases)), signal.NewReader(output.Module, output.Assembly, output.Log)
+	for i, c := range cases {
+		var v Verdict
+		switch err := run.Validate(c.Module); {
+		case err != nil:
+			v = t.verdictOn(err)
+		case c.crashOnly:
+			v = conclude(t.traits.Tool, c, runner.Result{NotRun: cmp.Or(output.NotRun, "the program has no one right result")})
+		default:
+			v = conclude(t.traits.Tool, c, run.Compare(ctx, sources[i]))
+		}
+		v.Target, v.Compiled = t.driver.String(), true
+		if entry := c.Module.Func(c.Entry); v.Kind == Pass && entry != nil {
+			v.reach = func() []uint32 { return forms.Forms(entry) }
+		}
+		verdicts[i] = v
+	}
+	return verdicts, nil
+}
+
+var errNothingToRun = errors.New("there is no function to run")
+
+// conclude says of a run what it showed, and no more.
+func conclude(tool string, c *Case, r runner.Result) (v Verdict) {
+	total := r.Total()
+	switch {
+	case r.Mismatch != nil:
+		v = miscompile(tool, c, r.Mismatch)
+	case total.Compared > 0:
+		v = Verdict{Kind: Pass, Title: plain.Line(total.Reason.Text)}
+	case r.NotRun != "" && c.recordsMiscompile():
+		v = inconclusive("the case records a miscompile, and was not run: " + r.NotRun)
+	case r.NotRun != "":
+		return Verdict{Kind: Pass, Title: plain.Line(compiledOnly + r.NotRun)}
+	default:
+		v = inconclusive(cmp.Or(total.Reason.Text, errNothingToRun.Error()))
+	}
+	v.Inputs, v.Compared, v.InternalError = total.Inputs, total.Compared, plain.Line(r.Panic)
+	return v
+}
+
+// longBuffer matches what is left out of an explanation. A case's header has it whole.
+var longBuffer = regexp.MustCompile(`(=[0-9a-f]{256})[0-9a-f]+`)
+
+func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
+	v.describe(Failure{Kind: Miscompile, Tool: tool, Suspect: m.Suspect, Message: m.Kind, Key: m.Kind})
+	// One bug may show as a value, as poison or as undefined behaviour.
+	v.Function, v.pins, v.doubtful = m.Func.Name(), []string{string(Miscompile)}, m.Doubtful
+	v.Case = c.With(c.Module)
+	v.Case.Entry, v.Case.inputs, v.Case.untried, v.Case.steps = v.Function, []interp.Input{m.Input}, false, runner.RoomFor(m.Steps)
+	var detail strings.Builder
+	input := longBuffer.ReplaceAllString(formatInput(m.Input), "$1...")
+	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", v.Function, input, m.Where, m.Want, m.Got)
+	if m.At != "" {
+		fmt.Fprintf(&detail, "at:       %s\n", m.At)
+	}
+	v.Detail = plain.Text(detail.String() + m.Listing)
+	return v
+}
+
+// Compile returns the IR that the target makes of a module, with the verdict of
+// all that needs no inputs. The IR is nil if there is none, as for assembly.
+func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict) {
+	output, v := t.compileOnly(ctx, m)
+	return output.Module, v
+}
+
+// CompileToText is like [Target.Compile], but returns IR or the assembly for a GPU
+// as text, even if a validator refuses it.
+func (t *Target) CompileToText(ctx context.Context, m *ir.Module) ([]byte, Verdict) {
+	output, v := t.compileOnly(ctx, m)
+	if output.Module != nil {
+		return text.Append(nil, output.Module), v
+	}
+	return []byte(output.Assembly), v
+}
+
+func (t *Target) compileOnly(ctx context.Context, m *ir.Module) (*driver.Output, Verdict) {
+	output, err := t.driver.Compile(ctx, t.job(m))
+	if err != nil {
+		return new(driver.Output), t.verdictOn(err)
+	}
+	v := Verdict{Kind: Pass, Target: t.driver.String(), Title: compiledOnly + "no more was asked"}
+	if err := runner.For(output).Validate(m); err != nil {
+		v = t.verdictOn(err)
+	}
+	v.Compiled = true
+	return output, v
+}
+
+// Refine looks for an input on which after does what before cannot. If they are
+// one module, it compares its @src with its @tgt; otherwise each function with
+// its namesake. A Pass is no proof.
+func Refine(ctx context.Context, before, after *ir.Module) (Verdict, error) {
+	r, err := runner.Refine(ctx, before, after)
+	if err != nil {
+		return Verdict{}, err
+	}
+	return conclude("refine", &Case{Module: before}, r), nil
+}
