@@ -32,6 +32,7 @@ func Generate(options Options) (*oracle.Case, []string) {
 	p := gen.Generate(choices, gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
+		Hosted: profile.Hosted, BFloat: profile.BFloat, X87: profile.X87,
 		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size, Model: options.Model, Donor: options.Donor,
 	})
 	c := &oracle.Case{

@@ -24,7 +24,7 @@ func (b *builder) arithmetic() {
 // divides reports whether t has a divisor other than 0 and -1, and the target can divide in it.
 func (g *generator) divides(t *ir.Type) bool {
 	width := t.Scalar().Bits()
-	return width >= 2 && (width <= 64 || t == i128 && g.isHosted())
+	return width >= 2 && (width <= 64 || t == i128 && g.config.Hosted)
 }
 
 // canDivide tests that y is neither 0 nor -1.

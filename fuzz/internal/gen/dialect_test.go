@@ -25,7 +25,7 @@ func TestEachReleaseReadsItsDialect(t *testing.T) {
 				}
 				t.Skip(err)
 			}
-			for _, config := range []Config{{}, {CrashOnly: true, Scalable: true}, {Layout: gpuLayout, Arch: "amdgcn", GPU: 9, Kernel: true, Shader: true}} {
+			for _, config := range []Config{{}, {CrashOnly: true, Scalable: true, Hosted: true, BFloat: true, X87: true}, {Layout: gpuLayout, Arch: "amdgcn", GPU: 9, Kernel: true, Shader: true}} {
 				config.Dialect = dialect
 				cmd, stderr := exec.CommandContext(t.Context(), tool, "-S"), new(bytes.Buffer)
 				cmd.Stdin, cmd.Stderr = bytes.NewReader(text.Append(nil, together(config, 500))), stderr

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -18,13 +17,6 @@ func crashOnlyFeatures() []feature {
 	}
 }
 
-// hosted are the architectures with a C library and atomics of every width. The empty one is no backend.
-var hosted = []string{"", "x86_64", "aarch64", "riscv64", "powerpc64le", "s390x"}
-
-func (g *generator) isHosted() bool {
-	return !g.config.Basic && g.config.GPU == 0 && slices.Contains(hosted, g.config.Arch)
-}
-
 func ordering(names ...string) (words ir.Attrs) {
 	for _, name := range names {
 		words = append(words, ir.Attr{Name: name})
@@ -35,7 +27,7 @@ func ordering(names ...string) (words ir.Attrs) {
 var atomicUpdates = strings.Fields("xchg add sub and nand or xor max min umax umin")
 
 func (b *builder) atomic() {
-	if !b.isHosted() && (b.config.Arch != "amdgcn" || b.config.Basic) {
+	if !b.config.Hosted && (b.config.Arch != "amdgcn" || b.config.Basic) {
 		return
 	}
 	t := storable(b.scalarInt())
@@ -113,13 +105,13 @@ func (b *builder) scalable() {
 // exoticFloat computes in a format that the rest of the generator does not know.
 func (b *builder) exoticFloat() {
 	var formats []*ir.Type
-	if b.isHosted() {
+	if b.config.Hosted {
 		formats = append(formats, ir.FP128)
 	}
-	if arch := b.config.Arch; !b.config.Basic && b.config.Dialect >= 19 && slices.Contains([]string{"", "x86_64", "aarch64", "amdgcn"}, arch) {
+	if b.config.BFloat && b.config.Dialect >= 19 {
 		formats = append(formats, ir.BFloat)
 	}
-	if b.isHosted() && (b.config.Arch == "" || b.config.Arch == "x86_64") {
+	if b.config.X87 {
 		formats = append(formats, ir.X86FP80)
 	}
 	if formats == nil {
@@ -163,7 +155,7 @@ var libraryRows, fixedPointRows = rowsOf("library"), rowsOf("fixed-point")
 func (b *builder) libraryMath() {
 	x := b.some(b.floatType())
 	t, name := x.Type(), pick(b.Choices, libraryRows).Name
-	if !b.mayCall(name) || !b.isHosted() && (b.config.Arch != "amdgcn" || b.config.Basic || t.Scalar() == ir.Double) {
+	if !b.mayCall(name) || !b.config.Hosted && (b.config.Arch != "amdgcn" || b.config.Basic || t.Scalar() == ir.Double) {
 		return
 	}
 	args := []*ir.Value{x}
@@ -175,7 +167,7 @@ func (b *builder) libraryMath() {
 
 func (b *builder) fixedPoint() {
 	t, name := storable(b.someInt().Type()), pick(b.Choices, fixedPointRows).Name
-	if b.isHosted() && b.mayCall(name) {
+	if b.config.Hosted && b.mayCall(name) {
 		b.offer(b.intrinsic(name, t, b.variable(t), b.operand(t), ir.ConstInt(ir.I32, int64(b.below(t.Scalar().Bits())))))
 	}
 }

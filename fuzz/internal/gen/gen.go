@@ -29,8 +29,11 @@ type Config struct {
 	Arch string
 	// Basic says that the target has only the common intrinsics, and Scalable that it has such vectors.
 	Basic, Scalable bool
-	Prefix          string // of every symbol's name
-	Size            int    // about how many instructions; zero to choose
+	// Hosted says that it has a C library and atomics of every width. BFloat and X87 say
+	// that it computes in bfloat and in x86_fp80.
+	Hosted, BFloat, X87 bool
+	Prefix              string // of every symbol's name
+	Size                int    // about how many instructions; zero to choose
 	// CrashOnly asks for a program that also uses what cannot be compared.
 	CrashOnly bool
 	// Avoid, if not nil, says which of the names in [Program.Features] to do without.

@@ -50,7 +50,7 @@ func (b *builder) maskedAccess() {
 func (b *builder) scatteredAccess() {
 	t, way := storable(b.vectorType()), b.below(4)
 	name, stores := [...]string{"masked.gather", "masked.scatter", "masked.expandload", "masked.compressstore"}[way], way%2 == 1
-	if !b.isHosted() || !b.mayCall(name) {
+	if !b.config.Hosted || !b.mayCall(name) {
 		return
 	}
 	lane, size := t.Elem(), b.layout.Size(t.Elem())
