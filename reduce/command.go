@@ -3,105 +3,95 @@ package reduce
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/oracle"
 	"github.com/irsift/irsift/reduce/internal/pipeline"
 )
 
-const passesOption = "-passes="
-
-var (
-	pipelineOption = regexp.MustCompile(`^--?(O[0-3sz]$|passes=|p=)`)
-	// backendOption always stays: another backend may fail with the same words.
-	backendOption = regexp.MustCompile(`^--?(mtriple|march|mcpu)\b`)
-)
-
+// reduceOptions drops the options that the failure does not need.
 func (f *failure) reduceOptions(ctx context.Context) error {
-	args := f.args()
-	var options []int
-	for i, arg := range args {
-		// Without its feature, a scalable vector fails in ways that are no bug.
-		needed := strings.Contains(arg, "mattr=") && bytes.Contains(f.best.Text, []byte("vscale"))
-		if !needed && !isFixed(args, i) && !strings.HasPrefix(arg, passesOption) && !backendOption.MatchString(arg) {
-			options = append(options, i)
+	all := f.subject.options()
+	var droppable []int
+	for i, option := range all {
+		if !f.mustKeep(option) {
+			droppable = append(droppable, i)
 		}
 	}
-	_, err := fewest(options, func(kept []int) (bool, error) {
-		var shorter []string
-		for i, arg := range args {
-			if slices.Contains(kept, i) || !slices.Contains(options, i) {
-				shorter = append(shorter, arg)
+	_, err := fewest(droppable, func(kept []int) (bool, error) {
+		var fewer []oracle.Option
+		for i, option := range all {
+			if slices.Contains(kept, i) || !slices.Contains(droppable, i) {
+				fewer = append(fewer, option)
 			}
 		}
-		return f.try(ctx, "options", f.withArgs(shorter), f.best)
+		return f.try(ctx, "options", f.withOptions(fewer), f.best)
 	})
 	return err
 }
 
-func (f *failure) withPipeline(at int, passes []pipeline.Pass) subject {
-	args := f.args()
-	args[at] = passesOption + pipeline.Format(passes)
-	return f.withArgs(args)
+func (f *failure) mustKeep(option oracle.Option) bool {
+	switch option.Role {
+	case oracle.FileOption:
+		return true
+	case oracle.MachineOption: // another backend may fail with the same words
+		return true
+	case oracle.FeatureOption: // without its feature, a scalable vector fails in ways that are no bug
+		return bytes.Contains(f.best.Text, []byte("vscale"))
+	}
+	return option.Name == "passes" // which reducePipeline has seen to
 }
 
-// spellOutPipeline has opt name every pass that it runs. It returns none if the
-// command has no pipeline, or does not fail in that form.
-func (f *failure) spellOutPipeline(ctx context.Context) (passes []pipeline.Pass, at int, err error) {
-	args := f.args()
-	at = slices.IndexFunc(args, pipelineOption.MatchString)
-	if at < 0 || isLLC(args) {
-		return nil, 0, nil
+// tryPasses tests a case under another pipeline, and keeps both if the failure holds.
+func (f *failure) tryPasses(ctx context.Context, passes []pipeline.Pass, c Candidate) (bool, error) {
+	s := f.withPipeline(pipeline.Format(passes))
+	if s == nil {
+		return false, nil
 	}
-	text := strings.TrimPrefix(args[at], passesOption)
-	if args[0] != embeddedProgram {
-		// An opt too old for this option leaves the text empty.
-		printed, _ := oracle.Command{Args: append(withoutFiles(args), "-print-pipeline-passes", "-disable-output")}.Output(ctx, nil)
-		text, _, _ = strings.Cut(string(printed), "\n")
-	}
-	passes, ok := pipeline.Parse(text)
+	return f.try(ctx, "pipeline", s, c)
+}
+
+// spellOutPipeline names every pass that runs. It returns none if the command has
+// no pipeline, or does not fail in that form.
+func (f *failure) spellOutPipeline(ctx context.Context) ([]pipeline.Pass, error) {
+	passes, ok := pipeline.Parse(f.pipeline(ctx))
 	if n := len(passes); n > 1 && passes[n-1].Text == "verify" { // opt adds that itself
 		passes = passes[:n-1]
 	}
-	if ok && len(passes) > 0 {
-		ok, err = f.try(ctx, "pipeline", f.withPipeline(at, passes), f.best)
+	if !ok || len(passes) == 0 {
+		return nil, nil
 	}
-	if !ok || err != nil {
-		return nil, 0, err
+	holds, err := f.tryPasses(ctx, passes, f.best)
+	if !holds {
+		return nil, err
 	}
-	return passes, at, err
+	return passes, err
 }
 
 // reducePipeline finds the fewest passes that fail, and applies the earlier ones
 // to the case for good.
 func (f *failure) reducePipeline(ctx context.Context) error {
-	passes, at, err := f.spellOutPipeline(ctx)
-	if passes == nil {
+	passes, err := f.spellOutPipeline(ctx)
+	if passes == nil || err != nil {
 		return err
 	}
-	passes, err = fewest(passes, func(kept []pipeline.Pass) (bool, error) {
-		if len(kept) == 0 && f.args()[0] != embeddedProgram { // whose backends need no pass
-			return false, nil
-		}
-		return f.try(ctx, "pipeline", f.withPipeline(at, kept), f.best)
-	})
+	passes, err = fewest(passes, func(kept []pipeline.Pass) (bool, error) { return f.tryPasses(ctx, kept, f.best) })
 	for cut := len(passes) - 1; cut > 0 && err == nil; cut-- {
-		m := f.withPipeline(at, passes[:cut]).compile(ctx, f.best.Case.Module)
+		m := f.withPipeline(pipeline.Format(passes[:cut])).compile(ctx, f.best.Case.Module)
 		if m == nil || verify.Module(m) != nil {
 			continue
 		}
 		var applied bool
-		if applied, err = f.try(ctx, "pipeline", f.withPipeline(at, passes[cut:]), candidateOf(f.best.Case.With(m))); applied {
+		applied, err = f.tryPasses(ctx, passes[cut:], candidateOf(f.best.Case.With(m)))
+		if applied {
 			passes = passes[cut:]
 			break
 		}
 	}
 	for _, parameters := range []bool{true, false} {
 		if bare := pipeline.Bare(passes, parameters); err == nil && pipeline.Format(bare) != pipeline.Format(passes) {
-			_, err = f.try(ctx, "pipeline", f.withPipeline(at, bare), f.best)
+			_, err = f.tryPasses(ctx, bare, f.best)
 		}
 	}
 	return err
@@ -132,8 +122,3 @@ func fewest[T any](list []T, holds func([]T) (bool, error)) ([]T, error) {
 	_, err := drop(0, len(list), false)
 	return list, err
 }
-
-// isLLI reports a tool that compiles only what it runs.
-func isLLI(args []string) bool { return args != nil && (oracle.Command{Args: args}).Tool() == "lli" }
-
-func isLLC(args []string) bool { return args != nil && (oracle.Command{Args: args}).Tool() == "llc" }

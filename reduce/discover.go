@@ -37,8 +37,9 @@ func (j *job) leads() (leads []lead, err error) {
 	}
 	// A command finds crashes as its line is written; a target also finds miscompiles.
 	for _, args := range runCommands(j.file.Text) {
-		if leads = append(leads, lead{origin: "a RUN line", command: args, untrusted: true}); (oracle.Command{Args: args}).Tool() == "opt" {
-			leads = append(leads, lead{origin: "a RUN line", target: oracle.JoinCommand(args), untrusted: true})
+		leads = append(leads, lead{origin: "a RUN line", command: args, untrusted: true})
+		if spec := oracle.JoinCommand(args); oracle.Supports(spec, compilerCommand|oracle.ComparesResults) {
+			leads = append(leads, lead{origin: "a RUN line", target: spec, untrusted: true})
 		}
 	}
 	return append(leads, j.guesses()...), nil

@@ -36,7 +36,7 @@ func newFailure(s subject, v oracle.Verdict, c Candidate, options Options) *fail
 	if v.Case != nil {
 		c.Case = v.Case
 	}
-	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed && !isLLI(t.Args()) {
+	if t, ok := s.(targetSubject); ok && v.Kind != oracle.Miscompile && !options.executed && t.Supports(oracle.CompilesAlone) {
 		t.compileOnly = true
 		s, c.Case = t, c.Case.WithoutInputs()
 		c.Case.Entry = ""
@@ -171,7 +171,7 @@ func (f *failure) isDispatch() bool {
 func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand bool) error {
 	// command runs a step on the command, where a hang need not run its full time.
 	command := func(step func(context.Context) error) error {
-		if keepCommand || f.args() == nil || f.best.Case == nil || f.flaky {
+		if keepCommand || f.best.Case == nil || f.flaky {
 			return nil
 		}
 		if f.pinned.Kind == oracle.Hang {
@@ -225,10 +225,10 @@ func (f *failure) simplifyInputs(ctx context.Context) error {
 // Finding reduces a verdict's case and its target's options, and returns the
 // verdict on the result. With an error, as when ctx ends, that is the best so far.
 func Finding(ctx context.Context, target *oracle.Target, v oracle.Verdict, options Options) (oracle.Verdict, error) {
-	options.Thorough = options.Thorough || !target.Batches()
+	options.Thorough = options.Thorough || target.InProcess()
 	f := newFailure(targetSubject{Target: target}, v, candidateOf(v.Case), options)
 	timeout := target.Timeout()
-	if start := time.Now(); v.Kind != oracle.Hang && target.Batches() {
+	if start := time.Now(); v.Kind != oracle.Hang && !target.InProcess() {
 		if _, err := f.judge(ctx, f.best); err != nil {
 			return v, err
 		}

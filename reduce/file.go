@@ -248,7 +248,7 @@ func (j *job) stuck(best Candidate) bool {
 func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
 	f.subject = f.withTimeout(j.timeout())
 	t, isTarget := f.subject.(targetSubject)
-	f.options.Thorough = j.Thorough || f.pinned.Kind == oracle.Miscompile || isTarget && !t.Batches()
+	f.options.Thorough = j.Thorough || f.pinned.Kind == oracle.Miscompile || isTarget && t.InProcess()
 	if !isTarget {
 		j.runs++
 		if v, err := f.judge(ctx, Candidate{}); v.Shows(f.pinned) || err != nil {

@@ -51,12 +51,10 @@ func firstCommand(line string) (args []string) {
 	for len(words) > 0 && (words[0] == "not" || words[0] == "--crash") {
 		words = words[1:]
 	}
-	for i := 0; i < len(words); i++ {
-		if words[i] == "-o" {
-			i++
-		} else if words[i] != "%s" && !strings.HasPrefix(words[i], "-o=") {
-			args = append(args, words[i])
-		}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "%s" })
+	if len(words) == 0 {
+		return nil
 	}
-	return args
+	options := oracle.Command{Args: words}.Options()
+	return commandLine(words[0], slices.DeleteFunc(options, func(o oracle.Option) bool { return o.Name == "o" }))
 }

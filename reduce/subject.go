@@ -17,9 +17,13 @@ type subject interface {
 	// sign returns the case with a header that replays it.
 	sign(c *oracle.Case) *oracle.Case
 	withTimeout(time.Duration) subject
-	// args returns the words of an opt or llc, and otherwise nil.
-	args() []string
-	withArgs([]string) subject
+	// options returns those of an LLVM tool, and otherwise nil.
+	options() []oracle.Option
+	withOptions([]oracle.Option) subject
+	// pipeline returns every pass that it runs, as -passes takes them, or "" if it cannot tell.
+	pipeline(ctx context.Context) string
+	// withPipeline returns nil if it cannot run that.
+	withPipeline(passes string) subject
 	// compile returns the IR that an opt writes, or nil.
 	compile(ctx context.Context, m *ir.Module) *ir.Module
 	String() string
@@ -51,22 +55,34 @@ func (t targetSubject) withTimeout(d time.Duration) subject {
 	return t
 }
 
-// embeddedProgram lets the embedded pipeline be reduced as opt's is.
-const embeddedProgram = "embedded"
-
-func (t targetSubject) args() []string {
-	if passes := t.Passes(); passes != nil {
-		return []string{embeddedProgram, passesOption + strings.Join(passes, ",")}
+func (t targetSubject) options() []oracle.Option {
+	if !t.Supports(oracle.TakesOptions) {
+		return nil
 	}
-	return t.Args()
+	return oracle.Command{Args: t.Args()}.Options()
 }
 
-func (t targetSubject) withArgs(args []string) subject {
-	if t.Passes() == nil {
-		t.Target = t.WithArgs(args)
-		return t
+func (t targetSubject) withOptions(options []oracle.Option) subject {
+	t.Target = t.WithArgs(commandLine(t.Args()[0], options))
+	return t
+}
+
+func (t targetSubject) pipeline(ctx context.Context) string {
+	if t.Supports(oracle.TakesOptions) {
+		return printPipeline(ctx, oracle.Command{Args: t.Args()})
 	}
-	t.Target, _ = t.WithPasses(strings.FieldsFunc(strings.TrimPrefix(args[1], passesOption), func(r rune) bool { return r == ',' })) // they are some of its own
+	return strings.Join(t.Passes(), ",")
+}
+
+func (t targetSubject) withPipeline(passes string) subject {
+	if t.Supports(oracle.TakesOptions) {
+		return withPassesOption(t, passes)
+	}
+	var err error
+	t.Target, err = t.WithPasses(strings.FieldsFunc(passes, func(r rune) bool { return r == ',' }))
+	if err != nil {
+		return nil
+	}
 	return t
 }
 
@@ -103,20 +119,23 @@ func (c commandSubject) withTimeout(d time.Duration) subject {
 	return c
 }
 
-func (c commandSubject) args() []string {
-	if tool := c.Tool(); tool != "opt" && tool != "llc" {
+func (c commandSubject) options() []oracle.Option {
+	if !oracle.Supports(c.String(), compilerCommand) {
 		return nil
 	}
-	return slices.Clone(c.Args)
+	return c.Options()
 }
 
-func (c commandSubject) withArgs(args []string) subject {
-	c.Args = args
+func (c commandSubject) withOptions(options []oracle.Option) subject {
+	c.Args = commandLine(c.Args[0], options)
 	return c
 }
 
+func (c commandSubject) pipeline(ctx context.Context) string { return printPipeline(ctx, c.Command) }
+func (c commandSubject) withPipeline(passes string) subject  { return withPassesOption(c, passes) }
+
 func (c commandSubject) compile(ctx context.Context, m *ir.Module) *ir.Module {
-	c.Args = append(withoutFiles(c.Args), "-S")
+	c.Args = append(withoutFiles(c.Command), "-S")
 	output, err := c.Output(ctx, text.Append(nil, m))
 	if err != nil {
 		return nil
@@ -125,19 +144,39 @@ func (c commandSubject) compile(ctx context.Context, m *ir.Module) *ir.Module {
 	return compiled
 }
 
-// isFixed reports whether word i of a command names the program, its input or its output.
-func isFixed(args []string, i int) bool {
-	word := strings.TrimLeft(args[i], "-")
-	return i == 0 || strings.Contains(args[i], "{}") || args[i-1] == "-o" || strings.HasPrefix(word, "o=") ||
-		slices.Contains([]string{"", "o", "S", "disable-output"}, word)
+// compilerCommand is what opt and llc have: a command of theirs fails on a module alone.
+const compilerCommand = oracle.TakesOptions | oracle.CompilesAlone
+
+func commandLine(program string, options []oracle.Option) []string {
+	args := []string{program}
+	for _, option := range options {
+		args = append(args, option.Words...)
+	}
+	return args
 }
 
-func withoutFiles(args []string) []string {
-	kept := []string{args[0]}
-	for i, arg := range args {
-		if !isFixed(args, i) {
-			kept = append(kept, arg)
-		}
+func withoutFiles(c oracle.Command) []string {
+	return commandLine(c.Args[0], slices.DeleteFunc(c.Options(), func(o oracle.Option) bool { return o.Role == oracle.FileOption }))
+}
+
+func isPipeline(o oracle.Option) bool { return o.Role == oracle.PipelineOption }
+
+func printPipeline(ctx context.Context, c oracle.Command) string {
+	if !slices.ContainsFunc(c.Options(), isPipeline) {
+		return ""
 	}
-	return kept
+	// An opt too old for this option prints nothing.
+	printed, _ := oracle.Command{Args: append(withoutFiles(c), "-print-pipeline-passes", "-disable-output")}.Output(ctx, nil)
+	passes, _, _ := strings.Cut(string(printed), "\n")
+	return passes
+}
+
+// withPassesOption puts -passes in place of the option that has set a pipeline.
+func withPassesOption(s subject, passes string) subject {
+	if passes == "" {
+		return nil
+	}
+	options := s.options()
+	options[slices.IndexFunc(options, isPipeline)] = oracle.Option{Words: []string{"-passes=" + passes}}
+	return s.withOptions(options)
 }

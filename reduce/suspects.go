@@ -16,8 +16,8 @@ func Suspects(file *oracle.File, c *oracle.Case, tools oracle.Tools) (targets []
 		return []string{c.Command}
 	}
 	for _, args := range runCommands(file.Text) {
-		if tool := (oracle.Command{Args: args}).Tool(); tool == "opt" || tool == "llc" {
-			targets = append(targets, oracle.JoinCommand(args))
+		if spec := oracle.JoinCommand(args); oracle.Supports(spec, compilerCommand) {
+			targets = append(targets, spec)
 		}
 	}
 	if targets != nil {
