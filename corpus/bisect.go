@@ -40,6 +40,7 @@ func (db *DB) Bisect(ctx context.Context, f Finding, releases []oracle.Tools, op
 	if err != nil {
 		return b, err
 	}
+	f = f.upgraded(e)
 	c, err := parseStored(e.Case)
 	if err != nil {
 		return b, err

@@ -57,7 +57,7 @@ func program(forms ...Sighting) []Sighting { return forms }
 func TestVariantsOfAMiscompileRunOut(t *testing.T) {
 	db, found := newDB(t), wrong("coarse", 9)
 	variant := func(n int) Report {
-		return night(db, program(found, wrong(fmt.Sprint("miscompile|opt|cse|new poison|", n), 2)))
+		return night(db, program(found, wrong(fmt.Sprint("miscompile|opt|cse|definedness|rewrites|", n), 2)))
 	}
 	var last Report
 	for n := range mostVariants {

@@ -48,6 +48,7 @@ func (db *DB) Export(ctx context.Context, f Finding, options ExportOptions) ([]b
 		return nil, err
 	}
 	e, err := db.Evidence(f)
+	f = f.upgraded(e)
 	if options.Original && err == nil {
 		var original []byte
 		original, err = db.Original(f)
@@ -86,7 +87,7 @@ func (e exporter) program(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	lines := []string{e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:"}
-	if compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; runsPrograms(p.target.String()) {
+	if compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; !p.target.Supports(oracle.CompilesAlone) {
 		lines = append(lines, compile)
 	} else {
 		lines = append(lines, "  lli program.ll", compile+" | lli")
@@ -136,7 +137,7 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 	if e.Command == "" {
 		command, module = "irsift check bug.ll", e.Case
 	}
-	if runsPrograms(c.Target) {
+	if oracle.Supports(c.Target, oracle.TakesOptions) && !oracle.Supports(c.Target, oracle.CompilesAlone) {
 		command, module = "irsift check --trust bug.ll", e.Case
 	}
 	fmt.Fprintf(&page, "\n### To reproduce\n\n%s\nwith this `bug.ll`:\n\n%s", markdown.Block("sh", command), markdown.Block("llvm", module))

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -30,17 +28,16 @@ func (e exporter) litTest(ctx context.Context) ([]byte, error) {
 		return p.judgedByIrsift(test)
 	case v.Kind == oracle.Hang:
 		test.Notes = append(test.Notes, "Run lit with --timeout: this does not finish while the bug is there.")
-	case v.Kind == oracle.Invalid && p.target.Args() == nil:
-		then = " | opt -S" // a filter does not verify what it writes
+	case v.Kind == oracle.Invalid && !p.target.Supports(oracle.VerifiesOutput):
+		then = " | opt -S"
 	case v.Kind == oracle.Miscompile:
-		arch, _, _ := strings.Cut(module.Header().Triple, "-")
 		check, _ := p.target.SelfCheck(ctx, v) // which is not Certain if there is none
-		if !check.Certain || !slices.Contains(hostTriples[runtime.GOARCH], arch) {
+		if !check.Certain || !check.Native {
 			test.Notes = append(test.Notes, "No run on the host is sure to show this, so irsift is the judge.")
 			return p.judgedByIrsift(test)
 		}
 		module, test.Checks = check.Module, []lit.Check{{Pattern: lit.Literal(check.Output) + "{{$}}"}}
-		if !runsPrograms(p.target.String()) {
+		if p.target.Supports(oracle.CompilesAlone) {
 			then = " | lli"
 		}
 	case !failsAlone(ctx, args, module):
@@ -57,9 +54,6 @@ func failsAlone(ctx context.Context, args []string, m *ir.Module) bool {
 	v, err := oracle.Command{Args: args}.Judge(ctx, text.Append(nil, m))
 	return err == nil && v.IsFinding()
 }
-
-// hostTriples start the triples whose code lli can run here.
-var hostTriples = map[string][]string{"amd64": {"", "x86_64"}, "arm64": {"", "aarch64", "arm64"}}
 
 // judgedByIrsift returns a test that is still a case.
 func (p replay) judgedByIrsift(test lit.Test) ([]byte, error) {

@@ -43,7 +43,9 @@ type Finding struct {
 	Noted   time.Time `json:"noted,omitzero"`
 	Checked time.Time `json:"checked,omitzero"`
 
-	Signature string `json:"signature"`
+	// Signature is printed from Failure. A finding of an earlier release gets that when the database is next written.
+	Signature string         `json:"signature"`
+	Failure   oracle.Failure `json:"failure,omitzero"`
 }
 
 // Evidence is a case that shows a finding, and what the compiler did with it.

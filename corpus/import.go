@@ -128,7 +128,7 @@ func (im importer) judge(ctx context.Context, path string) (w Witness, best orac
 	for _, w := range witnesses {
 		if v := w.target.Judge(ctx, c); v.IsFinding() {
 			return w, w.target.Blame(ctx, v), nil
-		} else if best.Kind != oracle.Pass {
+		} else if best.Kind != oracle.Pass || v.Compared > best.Compared {
 			best = v
 		}
 	}

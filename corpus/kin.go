@@ -8,42 +8,53 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
-// A reduced miscompile's signature ends in operations. Two are one bug if the
-// operations of one are among the other's, as [oracle.Target.Explain] says. So the
-// signatures bucket also lists each family's sets of operations, under kinPrefix.
+// Two explained miscompiles are one bug if they differ only in their operations, and those
+// of one are among the other's; see [oracle.Failure]. So the signatures bucket also lists
+// the sets of operations of each family, under its kinPrefix.
 
-// splitSignature returns false for any other signature.
-func splitSignature(signature string) (kinPrefix string, operations []string, ok bool) {
-	const fields = 6
-	if !strings.HasPrefix(signature, string(oracle.Miscompile)+"|") || strings.Count(signature, "|") != fields-1 {
-		return "", nil, false
-	}
-	at := strings.LastIndexByte(signature, '|')
-	return "kin/" + digest(signature[:at]) + "/", strings.Split(signature[at+1:], ", "), true
+// identity is what a finding is filed under.
+type identity struct {
+	signature string
+	failure   oracle.Failure
 }
+
+func (f Finding) identity() identity  { return identity{f.Signature, f.Failure} }
+func (s Sighting) identity() identity { return identity{s.Signature, s.Failure} }
+
+func kinPrefix(f oracle.Failure) string {
+	f.Operations = nil
+	return "kin/" + digest(strings.TrimSuffix(f.Signature(), "|")) + "/"
+}
+
+// kinSeparator joins the operations in a key.
+const kinSeparator = ", "
 
 func within(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(op string) bool { return !slices.Contains(all, op) })
 }
 
-// kinOf returns the key of the first related signature, or "", and whether that has more operations.
-func kinOf(tx *store.Tx, signature string) (key string, larger bool) {
-	prefix, ours, ok := splitSignature(signature)
-	if !ok {
+// kinOf returns the key of the first related failure, or "", and whether that has more operations.
+func kinOf(tx *store.Tx, f oracle.Failure) (key string, larger bool) {
+	if f.Change == "" {
 		return "", false
 	}
+	prefix, ours := kinPrefix(f), f.Operations
+	if len(ours) == 0 { // which says nothing, and so is kin only to its like
+		ours = []string{""}
+	}
 	for _, key := range tx.Keys(signatures, prefix) {
-		if theirs := strings.Split(key[len(prefix):], ", "); within(theirs, ours) || within(ours, theirs) {
+		theirs := strings.Split(key[len(prefix):], kinSeparator)
+		if within(theirs, ours) || within(ours, theirs) {
 			return key, len(theirs) > len(ours)
 		}
 	}
 	return "", false
 }
 
-func bySignature(tx *store.Tx, signature string) Finding {
-	id := tx.Get(signatures, digest(signature))
+func bySignature(tx *store.Tx, sought identity) Finding {
+	id := tx.Get(signatures, digest(sought.signature))
 	if id == nil {
-		if key, _ := kinOf(tx, signature); key != "" {
+		if key, _ := kinOf(tx, sought.failure); key != "" {
 			id = tx.Get(signatures, key)
 		}
 	}
@@ -52,14 +63,14 @@ func bySignature(tx *store.Tx, signature string) Finding {
 
 // fileSignature leads a signature to a finding. Of related sets of operations only
 // the least is listed, so that a chain of them cannot join two bugs.
-func fileSignature(tx *store.Tx, signature, id string) {
-	tx.Put(signatures, digest(signature), []byte(id))
-	prefix, operations, ok := splitSignature(signature)
-	key, larger := kinOf(tx, signature)
+func fileSignature(tx *store.Tx, filed identity, id string) {
+	tx.Put(signatures, digest(filed.signature), []byte(id))
+	f := filed.failure
+	key, larger := kinOf(tx, f)
 	if larger {
 		tx.Delete(signatures, key)
 	}
-	if ok && (key == "" || larger) {
-		tx.Put(signatures, prefix+strings.Join(operations, ", "), []byte(id))
+	if f.Change != "" && (key == "" || larger) {
+		tx.Put(signatures, kinPrefix(f)+strings.Join(f.Operations, kinSeparator), []byte(id))
 	}
 }

@@ -21,6 +21,7 @@ func (db *DB) Merge(other *DB) (Report, error) {
 	err := db.file.Update(func(ours *store.Tx) error {
 		return other.file.View(func(theirs *store.Tx) error {
 			m := merger{ours: ours, theirs: theirs, report: &report, homes: map[string]string{}}
+			upgrade(ours)
 			m.mergeFindings()
 			m.mergeRuns()
 			m.mergeKept()
@@ -49,7 +50,11 @@ func (m merger) mergeFindings() {
 		id := current(m.theirs, alias)
 		names[id] = append(names[id], alias)
 	}
-	all, before := findings.All(m.theirs, ""), map[string]Finding{}
+	stored, before := findings.All(m.theirs, ""), map[string]Finding{}
+	all := slices.Clone(stored)
+	for i := range all {
+		all[i] = loadUpgraded(m.theirs, all[i])
+	}
 	for _, t := range all {
 		ids := append([]string{t.ID}, names[t.ID]...)
 		home := m.match(t, ids)
@@ -73,6 +78,9 @@ func (m merger) mergeFindings() {
 			m.ours.Put(signatures, key, []byte(home))
 		}
 	}
+	for i, t := range all {
+		redirect(m.ours, stored[i].Signature, t.Failure, current(m.ours, m.homes[t.ID]))
+	}
 	// Several of theirs may be one of ours, and their hits are then distinct.
 	groups := map[string][]Finding{}
 	for _, t := range all {
@@ -87,7 +95,7 @@ func (m merger) mergeFindings() {
 // match returns our finding for one of theirs, which has had these IDs, or the
 // zero Finding.
 func (m merger) match(t Finding, ids []string) Finding {
-	home := bySignature(m.ours, t.Signature)
+	home := bySignature(m.ours, t.identity())
 	if !t.Reduced && home.ID != "" {
 		if same := load(m.ours, t.ID); same.Kind == t.Kind {
 			return same
@@ -103,7 +111,7 @@ func (m merger) match(t Finding, ids []string) Finding {
 		case u.ID == "" || u.Reduced || u.ID == home.ID || m.theirs.Get(signatures, digest(u.Signature)) == nil:
 		case home.ID == "":
 			home = u
-			fileSignature(m.ours, t.Signature, u.ID)
+			fileSignature(m.ours, t.identity(), u.ID)
 		default:
 			absorb(m.ours, &home, u)
 		}
@@ -123,7 +131,7 @@ func (m merger) adopt(t Finding) Finding {
 	e, _ := evidence.Get(m.theirs, t.ID)
 	evidence.Put(m.ours, f.ID, e)
 	m.ours.Put(originals, f.ID, m.theirs.Get(originals, t.ID))
-	fileSignature(m.ours, t.Signature, f.ID)
+	fileSignature(m.ours, t.identity(), f.ID)
 	return f
 }
 
@@ -158,7 +166,8 @@ func (m merger) joinCase(f *Finding, t Finding) {
 	theirs, _ := evidence.Get(m.theirs, t.ID)
 	smaller := t.Reduced && (!f.Reduced || t.Instructions < f.Instructions)
 	if theirs.Since.After(ours.Since) || theirs.Since.Equal(ours.Since) && smaller {
-		f.Kind, f.Title, f.Pass, f.Signature, f.Instructions, f.Reduced = t.Kind, t.Title, t.Pass, t.Signature, t.Instructions, t.Reduced
+		f.Kind, f.Title, f.Pass, f.Instructions, f.Reduced = t.Kind, t.Title, t.Pass, t.Instructions, t.Reduced
+		f.Signature, f.Failure = t.Signature, t.Failure
 		evidence.Put(m.ours, f.ID, theirs)
 	}
 	evidence.Inherit(m.ours, f.ID, m.theirs, t.ID)

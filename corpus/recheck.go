@@ -39,7 +39,7 @@ func (db *DB) Recheck(ctx context.Context, list []Finding, options oracle.Option
 	for _, f := range list {
 		var cases []string
 		err := db.file.View(func(tx *store.Tx) error {
-			f = load(tx, f.ID)
+			f = loadUpgraded(tx, load(tx, f.ID))
 			e, _ := evidence.Get(tx, f.ID)
 			cases = []string{e.Case}
 			for _, s := range samples.All(tx, samplePrefix(f.ID)) {
@@ -179,7 +179,7 @@ func (o observation) apply(tx *store.Tx, before Finding) Rechecked {
 		f.LastSeen, f.Version, f.Flaky = now(), o.version, o.flaky
 	}
 	if o.heir != nil {
-		o.heir.Title, o.heir.Signature = f.Title, f.Signature
+		o.heir.Title, o.heir.Signature, o.heir.Failure = f.Title, f.Signature, f.Failure
 		renew(tx, f, *o.heir, true)
 	}
 	f.Checked = now()

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/irsift/irsift/corpus/internal/store"
 	"github.com/irsift/irsift/oracle"
@@ -23,7 +22,7 @@ func (w filing) create(original, best Sighting) Finding {
 		seed += original.Evidence.Case
 	}
 	f := Finding{ID: newID(w.tx, seed), Status: New, Target: original.Target, Faults: original.Faults, FirstSeen: now()}
-	fileSignature(w.tx, best.Signature, f.ID)
+	fileSignature(w.tx, best.identity(), f.ID)
 	w.tx.Put(originals, f.ID, []byte(original.Evidence.Case))
 	describe(w.tx, &f, best)
 	w.news[f.ID] = New
@@ -32,7 +31,7 @@ func (w filing) create(original, best Sighting) Finding {
 
 // describe makes s the finding's case.
 func describe(tx *store.Tx, f *Finding, s Sighting) {
-	f.Kind, f.Title, f.Pass, f.Signature, f.Instructions = s.Kind, s.Title, s.Pass, s.Signature, s.Instructions
+	f.Kind, f.Title, f.Pass, f.Signature, f.Failure, f.Instructions = s.Kind, s.Title, s.Pass, s.Signature, s.Failure, s.Instructions
 	old, _ := evidence.Get(tx, f.ID)
 	s.Evidence.Since = old.Since
 	evidence.Put(tx, f.ID, s.Evidence)
@@ -51,7 +50,7 @@ func renew(tx *store.Tx, f *Finding, s Sighting, reduced bool) {
 // add records one failing program, under the finding that has its signature or
 // as a new one.
 func (w filing) add(s Sighting) Finding {
-	f := bySignature(w.tx, s.Signature)
+	f := bySignature(w.tx, s.identity())
 	switch back := returns(w.tx, f, s.Version, now()); {
 	case f.ID == "", back && f.Signature != s.Signature:
 		// Only a reduction can tell a fixed bug from another in the same pass.
@@ -81,7 +80,7 @@ func (w filing) reopen(f *Finding, s Sighting, reduced bool) {
 // already, the two merge and the ID stays as an alias. A later reduction with
 // another signature shows a second bug, and takes its hit there.
 func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding {
-	home := bySignature(w.tx, reduced.Signature)
+	home := bySignature(w.tx, reduced.identity())
 	switch {
 	case home.ID == counted.ID:
 	case !counted.Reduced && home.ID == "":
@@ -97,7 +96,7 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 			findings.Put(w.tx, counted.ID, counted)
 		}
 	}
-	fileSignature(w.tx, reduced.Signature, home.ID)
+	fileSignature(w.tx, reduced.identity(), home.ID)
 	if home.ID != counted.ID && returns(w.tx, home, reduced.Version, now()) {
 		w.reopen(&home, reduced, true)
 	} else if !home.Reduced || reduced.Instructions < home.Instructions {
@@ -113,19 +112,20 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 // no pass is named. This bounds what a bug costs whose reductions have nothing in common.
 const mostVariants, mostVariantsWithoutPass = 16, 48
 
-// crowded reports whether a reduction would add one variant too many. It then stays
+// isVariantTooMany reports whether a reduction would add one variant too many. It then stays
 // a hit of the counted finding, and gets its own once others are fixed.
-func crowded(tx *store.Tx, counted Finding, reduced Sighting) bool {
-	parts := strings.SplitAfterN(reduced.Signature, "|", 5) // kind, tool, pass, how, and the rest
-	if reduced.Kind != oracle.Miscompile || len(parts) < 5 || !counted.Reduced || bySignature(tx, reduced.Signature).ID != "" {
+func isVariantTooMany(tx *store.Tx, counted Finding, reduced Sighting) bool {
+	ours := reduced.Failure
+	if ours.Change == "" || !counted.Reduced || bySignature(tx, reduced.identity()).ID != "" {
 		return false
 	}
-	family, room := strings.Join(parts[:3], ""), mostVariants
-	if parts[2] == "|" {
+	room := mostVariants
+	if ours.Pass == "" {
 		room = mostVariantsWithoutPass
 	}
 	for _, f := range findings.All(tx, "") {
-		if strings.HasPrefix(f.Signature, family) && canonical(tx, f).Status != Fixed {
+		samePass := f.Failure.Kind == ours.Kind && f.Failure.Tool == ours.Tool && f.Failure.Pass == ours.Pass
+		if samePass && canonical(tx, f).Status != Fixed {
 			room--
 		}
 	}

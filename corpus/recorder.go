@@ -23,6 +23,7 @@ type Recorder struct {
 	keepsAll bool
 
 	mu        sync.Mutex
+	upgraded  bool              // the database has been
 	filed     map[origin]string // IDs
 	unwritten map[string]int    // hits, by ID
 	hit       map[string]Finding
@@ -46,6 +47,7 @@ func (db *DB) NewRecorder() *Recorder {
 func (r *Recorder) Add(s Sighting) (Finding, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	s = s.upgraded()
 	if id, ok := r.filed[s.origin()]; ok {
 		r.unwritten[id]++
 		return r.hit[id], nil
@@ -62,13 +64,14 @@ func (r *Recorder) Add(s Sighting) (Finding, error) {
 func (r *Recorder) AddReduced(original, reduced Sighting) (Finding, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	original, reduced = original.upgraded(), reduced.upgraded()
 	id, ok := r.filed[original.origin()]
 	if !ok {
 		return Finding{}, errors.New("a program must be added before its reduced form")
 	}
 	return r.write(func(w filing) Finding {
 		counted := load(w.tx, id)
-		if !r.keepsAll && crowded(w.tx, counted, reduced) {
+		if !r.keepsAll && isVariantTooMany(w.tx, counted, reduced) {
 			return counted
 		}
 		return w.addReduced(counted, original, reduced)
@@ -98,6 +101,9 @@ func (r *Recorder) Save(run *Run) error {
 func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
 	news, fresh := map[string]Status{}, map[string]Finding{}
 	err = r.db.file.Update(func(tx *store.Tx) error {
+		if !r.upgraded {
+			upgrade(tx)
+		}
 		for id, hits := range r.unwritten {
 			counted := load(tx, id)
 			counted.LastSeen = now()
@@ -115,6 +121,7 @@ func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
 	if err != nil {
 		return Finding{}, err
 	}
+	r.upgraded = true
 	clear(r.unwritten)
 	clear(r.hit)
 	maps.Copy(r.news, news)
@@ -130,7 +137,7 @@ func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
 // IsReduced reports whether the database has a reduced case for a signature.
 func (r *Recorder) IsReduced(signature string) (reduced bool, err error) {
 	err = r.db.file.View(func(tx *store.Tx) error {
-		f := bySignature(tx, signature)
+		f := bySignature(tx, identity{signature, parseSignature(signature)})
 		reduced = f.Reduced && canonical(tx, f).Status != Fixed
 		return nil
 	})

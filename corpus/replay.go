@@ -53,22 +53,13 @@ func withoutFolder(spec string) string {
 	return oracle.JoinCommand(args)
 }
 
-// toolOf returns the words of a target that is an opt, llc or lli, and which it is.
+// toolOf returns the words of a target that is one of LLVM's tools, and which it is.
 func toolOf(spec string) (args []string, tool string) {
 	args, err := oracle.SplitCommand(spec)
-	if err != nil || len(args) == 0 || strings.HasPrefix(spec, "filter:") {
+	if err != nil || !oracle.Supports(spec, oracle.TakesOptions) {
 		return nil, ""
 	}
-	if tool = (oracle.Command{Args: args}).Tool(); tool != "opt" && tool != "llc" && tool != "lli" {
-		return nil, ""
-	}
-	return args, tool
-}
-
-// runsPrograms reports whether a target is an lli, whose cases need a driver of irsift's.
-func runsPrograms(spec string) bool {
-	_, tool := toolOf(spec)
-	return tool == "lli"
+	return args, oracle.Command{Args: args}.Tool()
 }
 
 func parseStored(source string) (*oracle.Case, error) {
@@ -99,13 +90,11 @@ func (r replay) judge(ctx context.Context) oracle.Verdict { return r.target.Judg
 // shownBy reports whether a verdict on one of the finding's cases is that bug. A
 // reduced miscompile has room for no other.
 func (f Finding) shownBy(v oracle.Verdict) bool {
+	ours, seen := f.Failure, v.Failure
 	// Only a crash has its pass without being blamed, and some releases name none.
-	if v.Kind != f.Kind || v.Kind == oracle.Crash && v.Pass != f.Pass && v.Pass != "" && f.Pass != "" {
+	otherPass := v.Kind == oracle.Crash && seen.Pass != ours.Pass && seen.Pass != "" && ours.Pass != ""
+	if v.Kind != f.Kind || otherPass {
 		return false
 	}
-	key := func(signature string) string {
-		parts := strings.SplitN(signature, "|", 4)
-		return parts[len(parts)-1]
-	}
-	return v.Kind == oracle.Miscompile || key(v.Signature) == key(f.Signature)
+	return v.Kind == oracle.Miscompile || seen.Key == ours.Key && seen.Backend == ours.Backend
 }

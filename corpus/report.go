@@ -16,6 +16,8 @@ type Report struct {
 	Findings  []Finding `json:"findings"`
 	New       []string  `json:"new"`
 	Regressed []string  `json:"regressed"`
+	// Targets are those of a campaign.
+	Targets []Tested `json:"targets,omitempty"`
 }
 
 // HasNews reports whether anything is new or regressed.
@@ -27,7 +29,7 @@ func (r Report) IsNews(f Finding) bool {
 }
 
 // Markdown returns the report as tables under a line of plain text: first the
-// news, then the rest.
+// news, then the rest, then what was done with each target.
 func (r Report) Markdown(lead string) []byte {
 	var news, rest []Finding
 	for _, f := range r.Findings {
@@ -43,6 +45,12 @@ func (r Report) Markdown(lead string) []byte {
 	}
 	if len(rest) > 0 {
 		page = append(append(page, "\n### Known before\n\n"...), MarkdownTable(rest)...)
+	}
+	if len(r.Targets) > 0 {
+		page = append(page, "\n### Targets\n\n| target | programs | conclusive | compiled only | caveat |\n|---|--:|--:|--:|---|\n"...)
+	}
+	for _, t := range r.Targets {
+		page = fmt.Appendf(page, "| %s | %d | %d | %d | %s |\n", markdown.Cell(t.Target), t.Programs, t.Conclusive, t.CompiledOnly, markdown.Cell(t.Caveat))
 	}
 	return page
 }
@@ -78,6 +86,7 @@ type junitCase struct {
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
 }
 
 type junitMessage struct {
@@ -88,11 +97,23 @@ type junitMessage struct {
 
 // JUnit returns a campaign's report as JUnit XML. A new or regressed finding fails,
 // and a known one is skipped. One more test is the campaign itself, which is in
-// error if problem is not nil.
+// error if problem is not nil, and says what was compared. A target with a caveat is a
+// skipped test, and one on which irsift went wrong is in error.
 func (db *DB) JUnit(r Report, seconds float64, problem error) ([]byte, error) {
 	suite := junitSuite{Name: "irsift", Time: fmt.Sprintf("%.3f", seconds), Cases: []junitCase{{Class: "irsift", Name: "campaign"}}}
 	if problem != nil {
 		suite.Errors, suite.Cases[0].Error = 1, &junitMessage{Message: problem.Error()}
+	}
+	for _, t := range r.Targets {
+		suite.Cases[0].Output += t.String() + "\n"
+		if t.Caveat != "" {
+			suite.Skipped++
+			suite.Cases = append(suite.Cases, junitCase{Class: "irsift.target", Name: t.Target, Skipped: &junitMessage{Message: t.Caveat}})
+		}
+		if t.InternalErrors > 0 {
+			suite.Errors++
+			suite.Cases = append(suite.Cases, junitCase{Class: "irsift.internal", Name: t.Target, Error: &junitMessage{Message: t.String()}})
+		}
 	}
 	for _, f := range r.Findings {
 		test := junitCase{Class: "irsift." + string(f.Kind), Name: f.ID + " " + f.Title}

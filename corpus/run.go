@@ -20,6 +20,10 @@ type Run struct {
 	Instructions int `json:"instructions"`
 	// Reach counts the forms that outside tools' output has shown.
 	Reach int `json:"reach,omitempty"`
+	// Tested says how much of each target was compared. The first release did not record that.
+	Tested []Tested `json:"tested,omitempty"`
+	// Error says why the campaign failed, if it did.
+	Error string `json:"error,omitempty"`
 	// Findings counts those that were hit, of which some were New or Regressed.
 	Findings  int `json:"findings"`
 	New       int `json:"new"`

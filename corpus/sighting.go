@@ -11,15 +11,16 @@ import (
 
 // Sighting is one failing program as plain data, which may come from another machine.
 type Sighting struct {
-	Kind         oracle.Kind `json:"kind"`
-	Title        string      `json:"title"`
-	Pass         string      `json:"pass,omitempty"`
-	Signature    string      `json:"signature"`
-	Target       string      `json:"target"`
-	Faults       []string    `json:"faults,omitempty"`
-	Version      string      `json:"version,omitempty"`
-	Instructions int         `json:"instructions"`
-	Evidence     Evidence    `json:"evidence"`
+	Kind         oracle.Kind    `json:"kind"`
+	Title        string         `json:"title"`
+	Pass         string         `json:"pass,omitempty"`
+	Signature    string         `json:"signature"`
+	Failure      oracle.Failure `json:"failure,omitzero"`
+	Target       string         `json:"target"`
+	Faults       []string       `json:"faults,omitempty"`
+	Version      string         `json:"version,omitempty"`
+	Instructions int            `json:"instructions"`
+	Evidence     Evidence       `json:"evidence"`
 }
 
 // source tells apart the compilers that can share a signature.
@@ -42,7 +43,7 @@ func (w Witness) Of(variant *oracle.Target) Witness { return Witness{variant, w.
 // Sight describes a finding.
 func (w Witness) Sight(v oracle.Verdict) Sighting {
 	return Sighting{
-		Kind: v.Kind, Title: v.Title, Pass: v.Pass, Signature: v.Signature,
+		Kind: v.Kind, Title: v.Title, Pass: v.Pass, Signature: v.Signature, Failure: v.Failure,
 		Target: v.Case.Target, Faults: v.Case.Faults, Version: w.version, Instructions: v.Case.Module.NumInstrs(),
 		Evidence: Evidence{Case: string(v.Case.Text()), Command: oracle.JoinCommand(w.target.CommandLine(v.Case)), Detail: v.Detail},
 	}

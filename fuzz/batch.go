@@ -12,9 +12,6 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
-// batchSize spreads the cost of starting a tool, which is that of about five cases.
-const batchSize = 64
-
 // batch is the programs of a campaign from First up to End.
 type batch struct {
 	Seed  uint64 `json:"seed"`
@@ -74,18 +71,12 @@ func (b *batch) programs(target *oracle.Target) (list []program) {
 			list = append(list, program{Case: c, features: features, seed: parent})
 		}
 		// Where results are compared, the others come on top of the cases that were asked for.
-		generate(b.number(n), !target.Compares() && random.IntN(3) == 0)
-		if target.Compares() && takesCrashOnly(target) && random.IntN(8) == 0 {
+		generate(b.number(n), !target.Compares() && random.IntN(crashOnlyOneIn) == 0)
+		if target.Compares() && target.Supports(oracle.CompilesAllIR) && random.IntN(extraCrashOnlyOneIn) == 0 {
 			generate(random.Uint64(), true)
 		}
 	}
 	return list
-}
-
-// takesCrashOnly reports whether a target is meant to compile all of IR, and need not run it.
-func takesCrashOnly(target *oracle.Target) bool {
-	args := target.Args()
-	return args != nil && !target.Profile().Compute && (oracle.Command{Args: args}).Tool() != "lli"
 }
 
 // avoider decides for one program which features it does without.
@@ -103,17 +94,24 @@ func (b *batch) avoider(random *rand.Rand) func(feature string) bool {
 	}
 }
 
-func (b *batch) run(ctx context.Context, t tester) (r result) {
+func (b *batch) run(ctx context.Context, base tester) (r result) {
 	variant := ^b.number(b.First)
-	t = t.variant(ctx, variant)
+	t := base.variant(ctx, variant)
 	programs := b.programs(t.target)
 	all := make([]*oracle.Case, len(programs))
 	for i, p := range programs {
 		all[i] = p.Case
 	}
+	verdicts := t.target.JudgeAll(ctx, all)
+	if mayBeBroken(verdicts) {
+		r.Broken = base.check(ctx)
+	}
 	balance := make([]int, len(b.Seeds)) // mutants that failed, less those that did not
-	for i, v := range t.target.JudgeAll(ctx, all) {
+	for i, v := range verdicts {
 		p, failure := programs[i], ""
+		if r.Broken != "" && !v.Compiled {
+			v = oracle.Verdict{Kind: oracle.Inconclusive, Title: "the compiler has stopped working"}
+		}
 		switch {
 		case v.IsFinding():
 			v = t.target.Blame(ctx, v)
@@ -122,10 +120,16 @@ func (b *batch) run(ctx context.Context, t tester) (r result) {
 			continue // it may have been cut short
 		case v.Kind == oracle.Inconclusive:
 			failure = v.Title
-		case t.target.Batches():
+		case costsOf(t.target).feedback:
 			b.noteReach(t, &r, p, v)
 		}
-		if r.Counts.count(t.target, p.Case, v); !p.isMutant {
+		r.Counts.count(t.target, p.Case, v)
+		if v.Compiled {
+			r.Compiled++
+		} else if v.InternalError == "" {
+			r.NotCompiled++
+		}
+		if !p.isMutant {
 			r.Outcomes = append(r.Outcomes, outcome{p.features, failure})
 		} else if failure != "" {
 			balance[p.seed]++
@@ -141,6 +145,13 @@ func (b *batch) run(ctx context.Context, t tester) (r result) {
 	return r
 }
 
+// mayBeBroken reports whether to try the compiler on a trivial module. One that broke during
+// a batch has failed on its last program, or has been blamed for a crash.
+func mayBeBroken(verdicts []oracle.Verdict) bool {
+	crashed := slices.ContainsFunc(verdicts, func(v oracle.Verdict) bool { return v.IsFinding() && !v.Compiled })
+	return crashed || len(verdicts) > 0 && !verdicts[len(verdicts)-1].Compiled
+}
+
 func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
 	f := found{Sighting: t.witness.Sight(v), Variant: variant, verdict: v}
 	if slices.Contains(b.Known, f.key()) {
@@ -151,12 +162,11 @@ func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
 
 // noteReach reports what a case is the tester's first to reach, and the case too if it is small.
 func (b *batch) noteReach(t tester, r *result, p program, v oracle.Verdict) {
-	const mostPerBatch = 16
 	forms := slices.DeleteFunc(v.Reach(), func(n uint32) bool {
 		_, old := t.reached.LoadOrStore(n, true)
 		return old
 	})
-	if r.Reached = append(r.Reached, forms...); !b.Keeps || len(forms) == 0 || len(r.Kept) >= mostPerBatch {
+	if r.Reached = append(r.Reached, forms...); !b.Keeps || len(forms) == 0 || len(r.Kept) >= mostKeptPerBatch {
 		return
 	}
 	if seed := seedOf(p.Case); seed != "" && len(seed) <= corpus.LargestKept {

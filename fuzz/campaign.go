@@ -44,6 +44,10 @@ type Summary struct {
 	Counts
 	// Reach counts the forms that outside tools' output has shown, over all targets.
 	Reach int `json:"reach"`
+	// Reductions counts those that were done. Most hits of a known finding get none.
+	Reductions int `json:"reductions"`
+	// Error says why the campaign failed, if it did.
+	Error string `json:"error,omitempty"`
 
 	Seconds        float64 `json:"seconds"`
 	OwnCPUSeconds  float64 `json:"own_cpu_seconds"`
@@ -65,7 +69,8 @@ type campaign struct {
 }
 
 // Run runs a campaign. When ctx ends it stops, keeps what it has, and returns no
-// error. With an error, the summary has what was done before it.
+// error. With an error, the summary has what was done before it. A compiler that has
+// compiled nothing, or has stopped working, is an error.
 func Run(ctx context.Context, options Options) (Summary, error) {
 	if len(options.Targets) == 0 || options.DB == nil {
 		return Summary{}, errors.New("a campaign needs a target and a database")
@@ -99,6 +104,9 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	for {
 		select {
 		case err := <-done:
+			if err = cmp.Or(err, c.checkAccounts()); err != nil {
+				c.fail(err)
+			}
 			err = cmp.Or(err, c.save())
 			return c.snapshot(), err
 		case <-progress.C:
@@ -113,12 +121,10 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	}
 }
 
-// saveInterval bounds how many of a run's hits a kill can lose. It loses no finding.
-const saveInterval = 5 * time.Second
-
 func (c *campaign) save() error {
 	s := c.snapshot()
 	run := corpus.Run{Seconds: s.Seconds, Seed: s.Seed, Programs: s.Cases + s.CrashOnly, Instructions: s.Instructions, Reach: s.Reach}
+	run.Tested, run.Error = s.Targets, s.Error
 	for _, t := range c.Targets {
 		run.Targets = append(run.Targets, t.String())
 	}
@@ -158,18 +164,37 @@ func (c *campaign) notify(message string) {
 	}
 }
 
-func (c *campaign) count(r result) {
+func (c *campaign) fail(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.summary.Error = err.Error()
+}
+
+// count returns an error once a target's compiler has long given no output.
+func (c *campaign) count(g *guide, done task, r result) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if done.Reduce != nil {
+		c.summary.Reductions++
+	}
 	c.summary.add(r.Counts)
 	c.summary.OwnCPUSeconds += r.OwnCPU.Seconds()
 	c.summary.ToolCPUSeconds += r.ToolCPU.Seconds()
+	g.account.add(r)
+	if g.account.refusedInARow >= mostRefusedInARow {
+		return g.account.compiledNothing(g.target)
+	}
+	return nil
 }
 
 func (c *campaign) snapshot() Summary {
 	c.mu.Lock()
 	s := c.summary
-	s.Inconclusive = maps.Clone(s.Inconclusive)
+	s.Inconclusive, s.InternalErrors = maps.Clone(s.Inconclusive), maps.Clone(s.InternalErrors)
+	var tested []corpus.Tested
+	for _, g := range c.guides {
+		tested = append(tested, g.account.tested(g.target))
+	}
 	c.mu.Unlock()
 	s.Seconds = time.Since(c.start).Seconds()
 	s.OwnCPUSeconds += (ownCPU() - c.startCPU).Seconds()
@@ -181,6 +206,7 @@ func (c *campaign) snapshot() Summary {
 		s.Reach += reached
 	}
 	s.Report = c.findings.Report()
+	s.Targets = tested
 	return s
 }
 
@@ -205,20 +231,19 @@ func (c *campaign) batch(g *guide, number int) *batch {
 // accept takes in the result of a task, once, wherever it was done. It stores all
 // findings before it starts the first reduction, which takes long.
 func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, start func(task) error) error {
-	if c.count(r); done.Reduce != nil {
+	if err := c.count(g, done, r); err != nil {
+		return err
+	}
+	if done.Reduce != nil {
 		return c.findings.addReduced(done.Reduce.Sighting, r.Reduced)
 	}
 	g.learn(done.Batch, r)
 	var chosen []found
-	growth := 1.7
-	if !g.target.Batches() { // its reductions are cheap
-		growth = 1.4
-	}
 	for _, f := range r.Findings {
 		if !c.findings.has(f.Signature) {
 			g.charge(0, 1)
 		}
-		if wanted, err := c.findings.add(f, growth); err != nil {
+		if wanted, err := c.findings.add(f, costsOf(g.target).gapGrowth); err != nil {
 			return err
 		} else if wanted {
 			chosen = append(chosen, f)

@@ -4,7 +4,7 @@ import "github.com/irsift/irsift/oracle"
 
 // Counts say how many programs were judged, and how well.
 type Counts struct {
-	// Cases counts the programs that were meant to be compared, and CrashOnly the rest.
+	// Cases counts the programs that were meant to be compared, and CrashOnly those that were only compiled.
 	Cases     int `json:"cases"`
 	CrashOnly int `json:"crash_only"`
 	// Conclusive counts the cases that were findings, or had at least half of
@@ -13,11 +13,14 @@ type Counts struct {
 	Instructions int `json:"instructions"`
 	// Inconclusive counts the other programs, by reason.
 	Inconclusive map[string]int `json:"inconclusive"`
+	// InternalErrors counts the programs on which irsift itself went wrong, by its message.
+	InternalErrors map[string]int `json:"internal_errors,omitempty"`
 }
 
 func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verdict) {
-	compared := target.Compares() && judged.HasInputs()
-	if compared {
+	compiledOnly := v.Kind == oracle.Pass && v.Compared == 0
+	isCase := target.Compares() && judged.HasInputs() && !compiledOnly
+	if isCase {
 		c.Cases++
 	} else {
 		c.CrashOnly++
@@ -25,23 +28,28 @@ func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verd
 	switch {
 	case v.Kind == oracle.Inconclusive || !v.IsFinding() && 2*v.Compared < v.Inputs:
 		c.skip(v.Title, 1)
-	case compared:
+	case isCase:
 		c.Conclusive++
 		c.Instructions += judged.Module.NumInstrs()
 	}
+	if v.InternalError != "" {
+		tally(&c.InternalErrors, v.InternalError, 1)
+	}
 }
+
+func (c *Counts) skip(reason string, programs int) { tally(&c.Inconclusive, reason, programs) }
 
 // mostReasons bounds the memory of a campaign whose tool says something new each time.
 const mostReasons = 100
 
-func (c *Counts) skip(reason string, programs int) {
-	if c.Inconclusive == nil {
-		c.Inconclusive = map[string]int{}
+func tally(counts *map[string]int, reason string, programs int) {
+	if *counts == nil {
+		*counts = map[string]int{}
 	}
-	if c.Inconclusive[reason] == 0 && len(c.Inconclusive) >= mostReasons {
+	if (*counts)[reason] == 0 && len(*counts) >= mostReasons {
 		reason = "other reasons"
 	}
-	c.Inconclusive[reason] += programs
+	(*counts)[reason] += programs
 }
 
 func (c *Counts) add(other Counts) {
@@ -51,5 +59,8 @@ func (c *Counts) add(other Counts) {
 	c.Instructions += other.Instructions
 	for reason, programs := range other.Inconclusive {
 		c.skip(reason, programs)
+	}
+	for message, programs := range other.InternalErrors {
+		tally(&c.InternalErrors, message, programs)
 	}
 }

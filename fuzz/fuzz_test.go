@@ -99,10 +99,33 @@ func TestReductionKeepsToTheFirstBadPass(t *testing.T) {
 }
 
 func TestHitsAreCountedButFewAreReduced(t *testing.T) {
-	target, announced := embedded(t, "combine-loop"), 0
-	s := campaignOf(t.Context(), t, Options{Targets: []*oracle.Target{target}, Cases: 600, Seed: 1, Found: func(corpus.Finding, bool) { announced++ }})
-	if len(s.Findings) != 1 || s.Findings[0].Hits < 5 || s.Findings[0].Kind != oracle.Hang || announced != 1 || len(s.New) != 1 {
-		t.Errorf("%d announced: %+v", announced, s)
+	// A hang is reduced once. A miscompile may hide another bug, and is reduced ever more seldom.
+	for fault, mostReductions := range map[string]int{"combine-loop": 1, "gep-fold-struct": 25} {
+		announced := 0
+		s := campaignOf(t.Context(), t, Options{
+			Targets: []*oracle.Target{embedded(t, fault)}, Cases: 600, Seed: 1, Jobs: 1, Found: func(corpus.Finding, bool) { announced++ },
+		})
+		hits := 0
+		for _, f := range s.Findings {
+			hits += f.Hits
+		}
+		if s.Reductions == 0 || s.Reductions > mostReductions || hits < 3*s.Reductions || announced != len(s.Findings) || len(s.New) != announced {
+			t.Errorf("%s: %d hits, %d reductions, %d announced, %d new", fault, hits, s.Reductions, announced, len(s.New))
+		}
+	}
+}
+
+func TestAPanicOfOursIsCountedAndIsNoFinding(t *testing.T) {
+	broken := tester{} // with no target
+	r := broken.do(t.Context(), task{Batch: &batch{End: 5}})
+	if sum(r.Counts.InternalErrors) != 5 || sum(r.Counts.Inconclusive) != 5 || r.Findings != nil {
+		t.Errorf("%+v", r)
+	}
+	target, counts := targetOf(t, "filter:cat"), Counts{}
+	headless := &oracle.Case{} // with no module
+	counts.count(target, headless, target.Judge(t.Context(), headless))
+	if sum(counts.InternalErrors) != 1 {
+		t.Errorf("%+v", counts)
 	}
 }
 

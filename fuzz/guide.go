@@ -14,6 +14,7 @@ import (
 type guide struct {
 	target   *oracle.Target
 	feedback bool
+	account  account // under the campaign's lock
 
 	mu       sync.Mutex
 	steering *steering
@@ -27,18 +28,10 @@ type guide struct {
 	clock  time.Duration
 }
 
-// toleratedOneIn says in how many programs a known failure may take one. With an outside
-// tool, each hit costs more runs; with the embedded compiler, only its program.
-func toleratedOneIn(target *oracle.Target) float64 {
-	if target.Batches() {
-		return 400
-	}
-	return 60
-}
-
 func newGuide(target *oracle.Target, options Options) (g *guide, err error) {
+	costs := costsOf(target)
 	g = &guide{
-		target: target, feedback: !options.NoFeedback && target.Passes() == nil, steering: newSteering(toleratedOneIn(target)),
+		target: target, feedback: !options.NoFeedback && costs.feedback, steering: newSteering(costs.toleratedOneIn),
 		user: options.Corpus.suited(target), reached: map[uint32]bool{},
 	}
 	var saved []corpus.Kept
@@ -55,13 +48,6 @@ func (g *guide) key() string {
 	return g.target.String() + "\n" + string(rune('A'+g.target.Profile().Dialect))
 }
 
-// seedsPerBatch bounds the size of a task.
-const seedsPerBatch = 12
-
-// warmUp is a number of programs. Before it, most forms are new only because the
-// campaign is: they tell no good program from another, and must not empty the pool.
-const warmUp = 2000
-
 // plan fills in what a batch is made of.
 func (g *guide) plan(b *batch) {
 	g.mu.Lock()
@@ -69,13 +55,13 @@ func (g *guide) plan(b *batch) {
 	random, warm := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First))), g.steering.programs >= warmUp
 	b.Allowed, b.Keeps = g.steering.shares(), g.feedback && (warm || !g.pool.isFull())
 	switch {
-	case len(g.user) > 0 && random.IntN(2) == 0:
-		b.Varied = 1.0 / 4
+	case len(g.user) > 0 && random.IntN(corpusOneIn) == 0:
+		b.Varied = corpusVaried
 		for range seedsPerBatch {
 			b.Seeds = append(b.Seeds, g.user[random.IntN(len(g.user))])
 		}
-	case (warm || g.resumed) && len(g.pool.members) >= 2*seedsPerBatch && random.IntN(2) == 0:
-		b.Varied = 7.0 / 8
+	case (warm || g.resumed) && len(g.pool.members) >= leastPool && random.IntN(keptOneIn) == 0:
+		b.Varied = keptVaried
 		for range seedsPerBatch {
 			b.Seeds = append(b.Seeds, g.pool.pick(random))
 		}
@@ -101,15 +87,14 @@ func (g *guide) learn(b *batch, r result) {
 
 // charge moves the target's clock on, for work in which it found so many new failures.
 func (g *guide) charge(spent time.Duration, discoveries int) {
-	const memory, mostGain = 3 * time.Minute, 4
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	weight := 1 + min(g.payoff, mostGain-1)
-	if g.target.Compares() { // it can show miscompiles too
-		weight *= 2
+	if g.target.Compares() {
+		weight *= comparedWeight
 	}
 	g.clock += time.Duration(float64(spent) / weight)
-	g.payoff = g.payoff*float64(memory)/float64(memory+spent.Abs()) + float64(discoveries)/2
+	g.payoff = g.payoff*float64(payoffMemory)/float64(payoffMemory+spent.Abs()) + float64(discoveries)*payoffPerFailure
 }
 
 func (g *guide) state() (clock time.Duration, reached int) {

@@ -20,14 +20,13 @@ type local struct {
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
-	const mostPostponed = 64
 	l := &local{campaign: c, postponed: make(chan func() error, mostPostponed)}
 	for _, t := range c.Targets {
 		l.testers = append(l.testers, newTester(ctx, t))
 	}
-	jobs, ctx := errgroup.WithContext(ctx)
+	jobs, working := errgroup.WithContext(ctx)
 	for range c.Jobs {
-		jobs.Go(func() error { return l.job(ctx) })
+		jobs.Go(func() error { return l.job(working) })
 	}
 	return jobs.Wait()
 }
@@ -35,14 +34,12 @@ func (c *campaign) runHere(ctx context.Context) error {
 func (l *local) job(ctx context.Context) error {
 	next := func() int { return int(l.batches.Add(1) - 1) }
 	for number := next(); ctx.Err() == nil && l.hasBatch(number); number = next() {
-		// A target is charged in advance, so that the next job takes another.
-		const advance = 100 * time.Millisecond
 		i, start := l.choose(number), time.Now()
-		l.guides[i].charge(advance, 0)
+		l.guides[i].charge(advanceCharge, 0)
 		if err := l.do(ctx, i, task{Batch: l.batch(l.guides[i], number)}); err != nil {
 			return err
 		}
-		l.guides[i].charge(time.Since(start)-advance, 0)
+		l.guides[i].charge(time.Since(start)-advanceCharge, 0)
 	}
 	for ctx.Err() == nil && !l.overBy(corpus.ReductionTime) {
 		select {
@@ -72,15 +69,12 @@ func (c *campaign) choose(number int) (chosen int) {
 	return chosen
 }
 
-// lastStretch is the end of a campaign's time, in which reductions with an outside
-// tool wait. Two of them could take all of a short campaign.
-const lastStretch = 30 * time.Second
-
 func (l *local) do(ctx context.Context, target int, work task) error {
 	t := l.testers[target]
-	return l.accept(ctx, l.guides[target], work, t.do(ctx, work), func(next task) error {
+	r := t.do(ctx, work)
+	err := l.accept(ctx, l.guides[target], work, r, func(next task) error {
 		reduce := func() error { return l.do(ctx, target, next) }
-		if t.target.Batches() && l.overBy(-lastStretch) {
+		if costsOf(t.target).postpones && l.overBy(-lastStretch) {
 			select {
 			case l.postponed <- reduce:
 				return nil
@@ -89,4 +83,8 @@ func (l *local) do(ctx context.Context, target int, work task) error {
 		}
 		return reduce()
 	})
+	if err == nil && r.Broken != "" {
+		return stoppedWorking(t.target, r.Broken)
+	}
+	return err
 }

@@ -61,9 +61,8 @@ func (m *member) promise() float64 {
 	return (float64(m.fertile) + float64(min(m.forms, 3))/2) / float64(5+m.instrs/2+m.picks*programsPerPick)
 }
 
-// pick returns the most promising of a few members, so that every one keeps a chance.
+// pick returns the most promising of a few members.
 func (p *pool) pick(random *rand.Rand) string {
-	const rivals = 8
 	best := &p.members[random.IntN(len(p.members))]
 	for range rivals {
 		if m := &p.members[random.IntN(len(p.members))]; m.promise() > best.promise() {

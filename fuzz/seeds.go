@@ -35,10 +35,11 @@ type Corpus struct {
 }
 
 type userSeed struct {
-	text   string
-	arch   string // of its file's triple
-	native bool   // it needs that architecture
-	opaque bool   // it has pointers that LLVM 14 cannot read
+	text     string
+	arch     string // of its file's triple
+	native   bool   // it needs that architecture
+	opaque   bool   // it has pointers that LLVM 14 cannot read
+	portable bool   // any backend is meant to take it
 }
 
 // Functions returns how many the corpus has.
@@ -48,10 +49,9 @@ func (c *Corpus) Functions() int { return len(c.seeds) }
 const mostSeeds = 200_000
 
 var (
-	// ownIntrinsic matches the intrinsics of LLVM's backends.
-	ownIntrinsic = regexp.MustCompile(`@llvm\.(x86|aarch64|arm|riscv|amdgcn|r600|ppc|s390|mips|nvvm|wasm|hexagon|loongarch|bpf|ve|xcore|dx|spv)\.`)
-	ownFeature   = regexp.MustCompile(`\b(x86_\w+|ppc_fp128|addrspace|\w+cc|amdgpu_\w+|target\(")\b`)
-	opaque       = regexp.MustCompile(`\bptr\b`)
+	intrinsicName = regexp.MustCompile(`@(llvm\.[\w.]+)`)
+	ownFeature    = regexp.MustCompile(`\b(x86_\w+|ppc_fp128|addrspace|\w+cc|amdgpu_\w+|target\(")\b`)
+	opaque        = regexp.MustCompile(`\bptr\b`)
 	// notForBackends matches what opt must lower first, or what needs a language's runtime:
 	// such intrinsics, operand bundles, exception handling and numbered conventions.
 	notForBackends = regexp.MustCompile(`@llvm\.(\S*loop\.(iterations|decrement)|coro|matrix|type|public|ssa|icall|eh|seh|call|instrprof|objc|gc\w+|` +
@@ -102,14 +102,19 @@ func (c *Corpus) read(ctx context.Context, path string, tools oracle.Tools) (see
 			continue
 		}
 		if seed := mutate.Extract(read.Module, f); seed != "" && len(seed) <= corpus.LargestKept {
-			s := userSeed{text: seed, arch: arch, native: ownFeature.MatchString(seed), opaque: opaque.MatchString(seed)}
-			if m := ownIntrinsic.FindStringSubmatch(seed); m != nil {
-				s.arch, s.native = m[1], true
-			}
-			seeds = append(seeds, s)
+			seeds = append(seeds, userSeed{
+				text: seed, arch: arch, native: ownFeature.MatchString(seed), opaque: opaque.MatchString(seed), portable: isPortable(seed),
+			})
 		}
 	}
 	return seeds
+}
+
+// isPortable refuses the intrinsics that irsift does not know. Most are a backend's own, and
+// may need a feature that only a RUN line names.
+func isPortable(seed string) bool {
+	isUnknown := func(match []string) bool { return !verify.KnowsIntrinsic(match[1]) }
+	return !notForBackends.MatchString(seed) && !slices.ContainsFunc(intrinsicName.FindAllStringSubmatch(seed, -1), isUnknown)
 }
 
 // suited returns the seeds that a target can be asked to compile. A backend owes
@@ -122,8 +127,7 @@ func (c *Corpus) suited(target *oracle.Target) (seeds []string) {
 	for _, s := range c.seeds {
 		switch isBackend := profile.Arch != ""; {
 		case isBackend && s.native && (s.arch == "" || !strings.HasPrefix(profile.Arch, s.arch)):
-		case isBackend && ownIntrinsic.MatchString(s.text): // it may need a feature that only a RUN line names
-		case isBackend && notForBackends.MatchString(s.text):
+		case isBackend && !s.portable:
 		case !profile.Scalable && strings.Contains(s.text, "vscale"):
 		case profile.Dialect.TypedPointers() && s.opaque:
 		default:
@@ -178,7 +182,7 @@ func mutant(target *oracle.Target, seed, donor string, number uint64, prefix str
 	c.Module.SetHeader(header)
 	c.Target, c.Faults, c.Seed = target.String(), target.Faults(), number
 	random := rand.New(rand.NewPCG(number, 0))
-	if c.HasInputs() || random.IntN(8) > 0 { // a user's function is tried as it is, too
+	if c.HasInputs() || random.IntN(unchangedOneIn) > 0 {
 		mutate.Mutate(random, c.Module, f, other.Module, profile.Dialect)
 	}
 	switch {

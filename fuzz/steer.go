@@ -34,14 +34,6 @@ func newSteering(oneIn float64) *steering {
 	return &steering{recovery: math.Pow(penalty, -1/oneIn), uses: map[string]int{}, failures: map[string]*failures{}, allowed: map[string]float64{}}
 }
 
-const (
-	freeHits     = 3    // before which no feature stands out
-	penalty      = 0.75 // for each hit
-	leastLift    = 3    // how much likelier a feature must make a failure to be worth avoiding
-	leastAllowed = 0.01
-	mostFailures = 2000
-)
-
 func (s *steering) learn(o outcome) {
 	s.programs++
 	for _, feature := range o.Features {

@@ -27,8 +27,13 @@ type task struct {
 
 // result is what came of a task.
 type result struct {
-	Task     int       `json:"task"`
-	Counts   Counts    `json:"counts"`
+	Task   int    `json:"task"`
+	Counts Counts `json:"counts"`
+	// Compiled counts the programs that gave an output, and NotCompiled those that did not.
+	Compiled    int `json:"compiled,omitempty"`
+	NotCompiled int `json:"not_compiled,omitempty"`
+	// Broken, if not empty, says how the compiler now fails on a trivial module.
+	Broken   string    `json:"broken,omitempty"`
 	Findings []found   `json:"findings,omitempty"`
 	Outcomes []outcome `json:"outcomes,omitempty"`
 	// Refused numbers the seeds whose mutants mostly failed or were declined.
@@ -85,13 +90,27 @@ func (t tester) variant(ctx context.Context, seed uint64) tester {
 func (t tester) do(ctx context.Context, work task) (r result) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			r = work.wasted(fmt.Sprint("internal error: ", problem))
+			message := fmt.Sprint("internal error: ", problem)
+			r = work.wasted(message)
+			tally(&r.Counts.InternalErrors, message, max(r.Counts.Cases, 1))
 		}
 	}()
 	if work.Batch != nil {
 		return work.Batch.run(ctx, t)
 	}
-	return result{Reduced: t.variant(ctx, work.Reduce.Variant).reduce(ctx, *work.Reduce)}
+	reduced := t.variant(ctx, work.Reduce.Variant).reduce(ctx, *work.Reduce)
+	if broken := t.check(ctx); broken != "" { // it has refused every candidate
+		return result{Broken: broken}
+	}
+	return result{Reduced: reduced}
+}
+
+// check says how the compiler has stopped working, or returns "".
+func (t tester) check(ctx context.Context) string {
+	if err := t.target.Check(ctx); err != nil && ctx.Err() == nil {
+		return err.Error()
+	}
+	return ""
 }
 
 func (t tester) reduce(ctx context.Context, f found) *corpus.Sighting {

@@ -48,6 +48,7 @@ type meteredTester struct {
 
 // Work does the tasks of any campaign on the NATS server that has one of the
 // worker's targets. When ctx ends it hands back what it holds, and returns no error.
+// A compiler that stops working is an error.
 func Work(ctx context.Context, options WorkerOptions) error {
 	if len(options.Targets) == 0 || options.NATS == nil {
 		return errors.New("a worker needs a target and a connection")
@@ -157,6 +158,9 @@ func (w *worker) answer(ctx context.Context, q *queue.Queue, spec string, m *que
 	}
 	for r.Task = work.ID; ctx.Err() == nil; {
 		err := queue.Put(ctx, q, resultSubject(work.Campaign), r)
+		if err == nil && r.Broken != "" {
+			return fmt.Errorf("%s has stopped working: %s", spec, r.Broken)
+		}
 		if !errors.Is(err, nats.ErrMaxPayload) || !r.shorten() {
 			return err
 		}

@@ -2,12 +2,15 @@ package oracle
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/plain"
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Failure says what went wrong in a finding. Its title and its signature are printed from it.
@@ -62,4 +65,35 @@ var failureKinds = map[crash.Kind]Kind{crash.Declined: Inconclusive, crash.Crash
 
 func failureOf(tool string, f *driver.Failure) Failure {
 	return Failure{Kind: failureKinds[f.Kind], Tool: tool, Pass: plain.Line(f.Pass), Suspect: f.Suspect, Message: plain.Line(f.Message), Key: f.Key, Backend: f.Backend}
+}
+
+var signalName = regexp.MustCompile(`\bSIG[A-Z]+\b`)
+
+// Reread returns a failure that an earlier release has stored, as this one would name it.
+// It takes the text of its case, and the [Verdict.Detail] that came with it.
+func (f Failure) Reread(caseText, detail string) Failure {
+	f.Pass = crash.PassName(f.Pass)
+	c, err := ParseCase(text.Source{Text: caseText})
+	if err != nil {
+		return f
+	}
+	d, err := driver.New(c.Target, driver.Config{})
+	if err != nil {
+		return f
+	}
+	if tool, ok := d.(driver.Tunable); ok && f.Backend != "" {
+		f.Backend = platform.ParseOptions(tool.Args()[1:]).Machine(cmp.Or(c.Module.Header().Triple, f.Backend)).Arch.Backend
+	}
+	_, hasStderr := d.(driver.Process)
+	switch {
+	case f.Change != "" && d.Traits().GlobalISel:
+		f.Change = globalISel
+	case f.Kind == Hang && hasStderr:
+		f.Pass = plain.Line(crash.ReadHang(detail).Pass)
+	case f.Kind == Crash && hasStderr:
+		if now := crash.Read(detail, signalName.FindString(f.Key)); now.Kind == crash.Crashed {
+			f.Pass, f.Message, f.Key = plain.Line(now.Pass), plain.Line(now.Message), now.Key
+		}
+	}
+	return f
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -15,9 +16,9 @@ import (
 
 type checkFlags struct {
 	oracle.Options
-	target, title string
-	trust         bool
-	bisect        string
+	target, title  string
+	trust, mustRun bool
+	bisect         string
 }
 
 func checkCommand() *cobra.Command {
@@ -30,6 +31,7 @@ func checkCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.target, "target", "", targetHelp+" (default from the case, or embedded:opt)")
 	flags.DurationVar(&f.Timeout, "timeout", oracle.DefaultTimeout, "how long the compiler may take")
+	flags.BoolVar(&f.mustRun, "must-run", false, "a case that is only compiled is inconclusive")
 	flags.StringVar(&f.title, "title", "", "a finding whose title lacks this `text` is inconclusive")
 	flags.StringVar(&f.bisect, "git-bisect", "", "exit as 'git bisect run' expects, to find the commit of the `bug` or of its fix")
 	flags.Lookup("git-bisect").NoOptDefVal = "bug"
@@ -55,15 +57,17 @@ func (f *checkFlags) run(ctx context.Context, path string) error {
 	if err != nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), f.failure(err, bisectSkip))
 	}
-	if v.Kind == oracle.Pass && v.Inputs > 0 {
-		v.Title = fmt.Sprintf("%d of %s compared", v.Compared, plural(v.Inputs, "input"))
-	} else if v.IsFinding() && !strings.Contains(v.Title, f.title) {
+	if v.IsFinding() && !strings.Contains(v.Title, f.title) {
 		v.Kind, v.Title = oracle.Inconclusive, fmt.Sprintf("another %s: %s", v.Kind, v.Title)
 	}
-	switch err = showVerdict(string(v.Kind), v); {
+	err = showVerdict(string(v.Kind), v)
+	if f.mustRun && v.Kind == oracle.Pass && v.Compared == 0 {
+		err = statusInconclusive
+	}
+	switch {
 	case f.bisect == "":
 		return err
-	case v.Kind == oracle.Inconclusive:
+	case errors.Is(err, statusInconclusive):
 		return bisectSkip
 	case v.IsFinding() == (f.bisect == "bug"):
 		return statusFinding
@@ -111,11 +115,29 @@ func judge(ctx context.Context, c *oracle.Case, spec string, options oracle.Opti
 	if err != nil {
 		return oracle.Verdict{}, err
 	}
+	warnAbout(target)
 	return target.Blame(ctx, target.Judge(ctx, c)), needEmbedded(asked, target)
 }
 
+// titleOf says of a pass how much was compared.
+func titleOf(v oracle.Verdict) string {
+	if v.Kind == oracle.Pass && v.Compared > 0 {
+		return fmt.Sprintf("%d of %s compared", v.Compared, plural(v.Inputs, "input"))
+	}
+	return v.Title
+}
+
 func showVerdict(heading string, v oracle.Verdict) error {
-	fmt.Println(strings.TrimSuffix(heading+": "+v.Title, ": "))
+	fmt.Println(heading + ": " + titleOf(v))
+	if v.Target != "" {
+		fmt.Println("target:   " + inline(v.Target))
+	}
+	if v.Kind == oracle.Pass && v.Compared > 0 && v.Title != "" {
+		fmt.Println("the rest: " + v.Title)
+	}
+	if v.InternalError != "" && v.InternalError != v.Title {
+		fmt.Println(v.InternalError)
+	}
 	if v.Kind != oracle.Pass && v.Detail != "" {
 		fmt.Println(strings.TrimRight(v.Detail, "\n"))
 	}

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -48,12 +50,20 @@ func newTargets(ctx context.Context, specs []string, options oracle.Options) (ta
 		if err != nil {
 			return nil, err
 		}
+		warnAbout(target)
 		targets = append(targets, target)
 	}
 	if targets == nil {
 		return nil, nil
 	}
 	return targets, needEmbedded(options.Faults, targets...)
+}
+
+// warnAbout says that a target tests less than it seems to, where no verdict will say so.
+func warnAbout(target *oracle.Target) {
+	if caveat := target.Caveat(); caveat != "" && target.Compares() {
+		fmt.Fprintln(os.Stderr, inline(fmt.Sprintf("warning: %s: %s", target, caveat)))
+	}
 }
 
 // needEmbedded refuses faults that would have no effect.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -80,24 +81,28 @@ func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if f.DB, err = corpus.Create(f.db.path); err != nil {
-		return err
-	}
-	// A bad path must not wait for the morning, nor last night's report pass for tonight's.
-	for _, path := range []string{f.junit, f.markdown} {
-		if path != "" && err == nil {
-			err = emptyReport(path, f.db.path)
-		}
-	}
+	f.DB, err = corpus.Create(f.db.path)
 	return err
 }
 
-func emptyReport(path, db string) error {
-	report, _ := os.Stat(path) // nil if it is not there yet
-	if database, err := os.Stat(db); err == nil && os.SameFile(report, database) {
-		return fmt.Errorf("%s is the database, and cannot be a report too", path)
+// emptyReports comes first. A bad path must not wait for the morning, nor last night's report pass for tonight's.
+func (f *fuzzFlags) emptyReports() error {
+	database, _ := os.Stat(f.db.path) // nil if it is not there yet
+	absoluteDB, _ := filepath.Abs(f.db.path)
+	for _, path := range []string{f.junit, f.markdown} {
+		if path == "" {
+			continue
+		}
+		report, _ := os.Stat(path)
+		absolute, _ := filepath.Abs(path)
+		if absolute == absoluteDB || os.SameFile(report, database) {
+			return fmt.Errorf("%s is the database, and cannot be a report too", path)
+		}
+		if err := os.WriteFile(path, nil, 0o666); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(path, nil, 0o666)
+	return nil
 }
 
 func (f *fuzzFlags) writeReports(s fuzz.Summary, problem error) (err error) {
@@ -125,7 +130,11 @@ func (f *fuzzFlags) campaign(ctx context.Context) (s fuzz.Summary, err error) {
 		defer f.NATS.Close()
 	}
 	for _, target := range f.Targets {
-		shown.say(fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed))
+		line := fmt.Sprintf("fuzzing %s with seed %d", target, f.Seed)
+		if !target.Compares() {
+			line += "; " + target.Caveat()
+		}
+		shown.say(inline(line))
 	}
 	if c := f.Corpus; c != nil {
 		shown.say(fmt.Sprintf("mutating %s from %s", plural(c.Functions(), "function"), plural(c.Files, "file")))
@@ -141,21 +150,25 @@ func (f *fuzzFlags) campaign(ctx context.Context) (s fuzz.Summary, err error) {
 }
 
 func (f *fuzzFlags) run(ctx context.Context) error {
-	if err := f.setUp(ctx); err != nil {
+	if err := f.emptyReports(); err != nil {
 		return err
 	}
-	s, err := f.campaign(ctx)
-	problem := err
-	if err == nil && skipped(s) == s.Cases+s.CrashOnly && (skipped(s) > 0 || ctx.Err() == nil) {
+	if err := f.setUp(ctx); err != nil {
+		return errors.Join(err, f.writeReports(fuzz.Summary{Seed: f.Seed}, err))
+	}
+	s, failure := f.campaign(ctx)
+	problem := failure
+	judgedNothing := skipped(s) == s.Cases+s.CrashOnly || s.Cases > 0 && s.Conclusive == 0
+	if failure == nil && judgedNothing && (skipped(s) > 0 || ctx.Err() == nil) {
 		problem = errors.New("no program was judged conclusively")
 	}
-	if err = errors.Join(err, f.writeReports(s, problem)); err != nil {
-		return err
-	}
-	if f.json {
-		err = printJSON(s)
-	} else {
-		err = f.summarise(s)
+	err := errors.Join(failure, f.writeReports(s, problem))
+	switch {
+	case s.Targets == nil: // it never began
+	case f.json:
+		err = errors.Join(err, printJSON(s))
+	default:
+		err = errors.Join(err, f.summarise(s, cmp.Or(problem, err)))
 	}
 	switch {
 	case err != nil:
@@ -163,6 +176,7 @@ func (f *fuzzFlags) run(ctx context.Context) error {
 	case s.HasNews():
 		return statusFinding
 	case problem != nil:
+		fmt.Fprintln(os.Stderr, problem)
 		return statusInconclusive
 	}
 	return nil
@@ -185,22 +199,40 @@ func skipped(s fuzz.Summary) (n int) {
 
 func tally(s fuzz.Summary) string {
 	programs := s.Cases + s.CrashOnly
-	return fmt.Sprintf("%s in %v (%.0f/s), %.1f%% conclusive, %s (%d new, %d regressed)",
+	share := func(n int) float64 { return 100 * float64(n) / float64(max(programs, 1)) }
+	judged := fmt.Sprintf("%.1f%% conclusive", share(s.Conclusive))
+	if s.CrashOnly > 0 {
+		judged += fmt.Sprintf(", %.1f%% compiled only", share(programs-s.Conclusive-skipped(s)))
+	}
+	return fmt.Sprintf("%s in %v (%.0f/s), %s, %s (%d new, %d regressed)",
 		plural(programs, "program"), time.Duration(s.Seconds*float64(time.Second)).Round(time.Second), float64(programs)/max(s.Seconds, 1e-3),
-		100*float64(programs-skipped(s))/float64(max(programs, 1)), plural(len(s.Findings), "finding"), len(s.New), len(s.Regressed))
+		judged, plural(len(s.Findings), "finding"), len(s.New), len(s.Regressed))
 }
 
-func (f *fuzzFlags) summarise(s fuzz.Summary) error {
-	fmt.Println(tally(s))
+// printCommonest prints the reasons with the highest counts.
+func printCommonest(format string, counts map[string]int, most int) {
+	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for _, reason := range reasons[:min(len(reasons), most)] {
+		fmt.Printf(format, counts[reason], inline(reason))
+	}
+}
+
+func (f *fuzzFlags) summarise(s fuzz.Summary, problem error) error {
 	const mostShown = 3
-	reasons := slices.SortedFunc(maps.Keys(s.Inconclusive), func(a, b string) int {
-		return cmp.Or(s.Inconclusive[b]-s.Inconclusive[a], cmp.Compare(a, b))
-	})
-	for _, reason := range reasons[:min(len(reasons), mostShown)] {
-		fmt.Printf("  %d inconclusive: %s\n", s.Inconclusive[reason], inline(reason))
+	fmt.Println(tally(s))
+	printCommonest("  %d inconclusive: %s\n", s.Inconclusive, mostShown)
+	printCommonest("  %d with a bug of irsift's own, which is worth a report: %s\n", s.InternalErrors, mostShown)
+	for _, t := range s.Targets {
+		if len(s.Targets) > 1 {
+			fmt.Println("  " + inline(t.String()))
+		} else if t.Caveat != "" {
+			fmt.Println("  " + inline(t.Caveat))
+		}
 	}
 	if len(s.Findings) == 0 {
-		fmt.Println("\nNothing found. Next, run for longer, or try another --target; '--fault all' shows what findings look like.")
+		if problem == nil {
+			fmt.Println("\nNothing found. Next, run for longer, or try another --target; '--fault all' shows what findings look like.")
+		}
 		return nil
 	}
 	fmt.Println()

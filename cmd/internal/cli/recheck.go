@@ -192,10 +192,8 @@ func showImported(file corpus.Imported) status {
 		return statusUsage
 	case file.Verdict.IsFinding():
 		fmt.Printf("%s: %s\n", inline(file.Path), announcement(file.Finding, file.IsNews))
-	case file.Verdict.Kind == oracle.Pass:
-		fmt.Printf("%s: pass\n", inline(file.Path))
 	default:
-		fmt.Printf("%s: inconclusive: %s\n", inline(file.Path), file.Verdict.Title)
+		fmt.Printf("%s: %s: %s, on %s\n", inline(file.Path), file.Verdict.Kind, titleOf(file.Verdict), inline(file.Verdict.Target))
 	}
 	return 0
 }

@@ -102,6 +102,15 @@ func short(x float64) string {
 	return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0") + suffix
 }
 
+// total adds up what a run did with its targets.
+func total(targets []corpus.Tested) (all corpus.Tested) {
+	for _, t := range targets {
+		all.Conclusive += t.Conclusive
+		all.CompiledOnly += t.CompiledOnly
+	}
+	return all
+}
+
 type runsPage struct {
 	// Choices are the sets of targets that have been run, of which one may be Chosen.
 	Choices        []string

@@ -15,7 +15,7 @@ import (
 )
 
 var functions = template.FuncMap{
-	"kinds": corpus.Kinds, "sorts": corpus.Sorts, "join": strings.Join, "highlight": highlight, "diff": diff,
+	"kinds": corpus.Kinds, "sorts": corpus.Sorts, "join": strings.Join, "highlight": highlight, "diff": diff, "total": total,
 	"time": func(t time.Time) string { return t.Local().Format("2006-01-02 15:04") },
 }
 

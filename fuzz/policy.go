@@ -1,0 +1,105 @@
+package fuzz
+
+import (
+	"time"
+
+	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/oracle"
+)
+
+// This file is a campaign's policy: every number that decides how it spends its time.
+//
+// A campaign repeats four steps. It picks the target whose clock is behind. It plans a batch
+// for that, of fresh programs or of changed seeds, avoiding features that lead to known failures.
+// It judges the batch, and keeps the programs that reach something new as seeds. And it files
+// what failed, and reduces some of it.
+
+// What a batch is made of.
+const (
+	// batchSize spreads the cost of starting a tool, which is that of about five programs.
+	batchSize = 64
+	// seedsPerBatch bounds the size of a task that travels to a worker.
+	seedsPerBatch = 12
+	// One batch in so many comes from the user's corpus, and of the rest, from kept programs.
+	// Fresh programs must go on, as seeds only vary what has been seen.
+	corpusOneIn, keptOneIn = 2, 2
+	// These shares of a seed's offspring are small variations, and the rest whole mutants. A kept
+	// program's mutants mostly repeat it; a user's function is there to be tried as a whole.
+	corpusVaried, keptVaried = 1.0 / 4, 7.0 / 8
+	// One of a user's functions in so many is tried unchanged.
+	unchangedOneIn = 8
+	// Programs that cannot be compared come on top of one case in so many. Where nothing
+	// is compared they lose nothing, and are one program in so many.
+	extraCrashOnlyOneIn, crashOnlyOneIn = 8, 3
+)
+
+// Which programs are kept as seeds.
+const (
+	// warmUp is a number of programs. Before it, most forms are new only because the
+	// campaign is: they tell no good program from another, and must not empty the pool.
+	warmUp = 2000
+	// leastPool is how many kept programs it takes for a batch's seeds to differ.
+	leastPool = 2 * seedsPerBatch
+	// mostKeptPerBatch bounds the size of a result.
+	mostKeptPerBatch = 16
+	// A seed is the most promising of itself and so many rivals, so that every one keeps a chance.
+	rivals = 8
+)
+
+// How known failures are avoided; see [steering].
+const (
+	freeHits     = 3    // of a failure, before which no feature stands out
+	penalty      = 0.75 // on a feature's share, for each further hit
+	leastLift    = 3    // how much likelier a feature must make a failure to be worth avoiding
+	leastAllowed = 0.01 // of programs keep a feature, so that a fix is noticed
+	mostFailures = 2000 // are told apart, which bounds memory
+)
+
+// How time is shared among targets; see [guide.charge].
+const (
+	// comparedWeight favours a target whose results are compared, as it can show miscompiles too.
+	comparedWeight = 2
+	// Each new failure adds to a target's share, up to mostGain times. The gain has
+	// fallen to about a third after payoffMemory of the target's own time.
+	payoffPerFailure, mostGain = 0.5, 4
+	payoffMemory               = 3 * time.Minute
+	// A target is charged so much before its batch, so that the next job takes another.
+	advanceCharge = 100 * time.Millisecond
+)
+
+// When findings are reduced and saved.
+const (
+	// lastStretch is the end of a campaign's time, in which up to mostPostponed slow reductions
+	// wait until it is over. Two of them could take all of a short campaign.
+	lastStretch, mostPostponed = 30 * time.Second, 64
+	// lastResult is how long after the time for generation a worker's last reduction can end.
+	lastResult = 2*corpus.ReductionTime + 10*time.Second
+	// saveInterval bounds how many of a run's hits a kill can lose. It loses no finding.
+	saveInterval = 5 * time.Second
+)
+
+// When a compiler is given up; see [account].
+const (
+	// mostRefusedInARow leaves steering the time to learn what a compiler cannot read.
+	mostRefusedInARow = 2000
+	// leastRefused programs, with none compiled, are no chance among several targets.
+	leastRefused = 16
+)
+
+// costs is the part of the policy that depends on what one run of a compiler costs.
+type costs struct {
+	// toleratedOneIn says in how many programs a known failure may take one.
+	toleratedOneIn float64
+	// gapGrowth is the factor by which the hits between two reductions of a known miscompile grow.
+	gapGrowth float64
+	// feedback says that to read the output for new forms pays, and postpones that reductions are slow.
+	feedback, postpones bool
+}
+
+func costsOf(target *oracle.Target) costs {
+	if target.InProcess() { // a hit costs only its program, and a reduction a fraction of a second
+		return costs{toleratedOneIn: 60, gapGrowth: 1.4}
+	}
+	// A hit costs several runs to narrow its batch, and a reduction seconds.
+	return costs{toleratedOneIn: 400, gapGrowth: 1.7, feedback: true, postpones: true}
+}
