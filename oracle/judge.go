@@ -121,6 +121,9 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	var detail strings.Builder
 	input := longBuffer.ReplaceAllString(formatInput(m.Input), "$1...")
 	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", v.Function, input, m.Where, m.Want, m.Got)
+	if m.Caveat != "" {
+		fmt.Fprintf(&detail, "caveat:   %s\n", m.Caveat)
+	}
 	if m.At != "" {
 		fmt.Fprintf(&detail, "at:       %s\n", m.At)
 	}

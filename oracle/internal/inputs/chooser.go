@@ -28,8 +28,8 @@ type Chooser struct {
 	layout   *ir.Layout
 	params   []param
 	loaded   []*ir.Type // the scalar types that the code loads
-	mayAlias bool
-	writable bool // some parameter promises that its memory is
+	worldly  bool       // the code calls what may be an unknown function, whose answers depend on the input's world
+	writable bool       // some parameter promises that its memory is
 }
 
 type param struct {
@@ -44,7 +44,7 @@ type param struct {
 // New returns a chooser for f, which also looks at the code of the related
 // functions. It reports false if f takes what cannot be interpreted.
 func New(p *interp.Program, f *ir.Func, related []*ir.Func, style Style, seed uint64) (*Chooser, bool) {
-	c := &Chooser{values: newValues(seed), program: p, style: style, layout: p.Module().Layout(), mayAlias: true}
+	c := &Chooser{values: newValues(seed), program: p, style: style, layout: p.Module().Layout()}
 	for i, v := range f.Params() {
 		leaves, ok := p.Leaves(v.Type())
 		if !ok {
@@ -84,8 +84,7 @@ func (c *Chooser) study(f *ir.Func) {
 		if v.Op() == ir.OpGEP || v.Op() == ir.OpLoad && !v.Type().IsAggregate() {
 			c.noteAccess(f, v)
 		}
-		// The interpreter does not check scoped alias metadata, so no input may break it.
-		c.mayAlias = c.mayAlias && v.Attachments().Get("noalias").Kind() == ir.MetaNull
+		c.worldly = c.worldly || v.Op().IsCall() && v.Intrinsic() == "" && c.program.MayCallUnknown()
 		for _, arg := range v.Args() {
 			if arg.IsLocal() {
 				used[arg.ID()] = true
@@ -102,7 +101,7 @@ func (c *Chooser) study(f *ir.Func) {
 // Inputs yields at most n inputs. If there are no more than that, they are all
 // of them, and it reports so.
 func (c *Chooser) Inputs(n int) (inputs iter.Seq[interp.Input], exhaustive bool) {
-	if total := c.space(n); total <= n && len(c.loaded) == 0 {
+	if total := c.space(n); total <= n && len(c.loaded) == 0 && !c.worldly {
 		return func(yield func(interp.Input) bool) {
 			for i := 0; i < total && yield(c.numbered(i)); {
 				i++
@@ -158,7 +157,10 @@ func (c *Chooser) numbered(i int) (input interp.Input) {
 func (c *Chooser) next() interp.Input {
 	c.startInput()
 	input := interp.Input{Args: make([]interp.Arg, len(c.params))}
-	if c.style > Tame {
+	switch {
+	case c.worldly:
+		input.World = uint64(c.IntN(1 << 16))
+	case c.style > Tame:
 		input.World = uint64(c.IntN(16))
 	}
 	var shareable []interp.Lane
@@ -194,7 +196,7 @@ func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane
 	if bold && c.oneIn(12) || len(input.Buffers) == interp.MaxBuffers {
 		return interp.Lane{}
 	}
-	if len(*shareable) > 0 && !p.noAlias && c.mayAlias && c.oneIn(4) {
+	if len(*shareable) > 0 && !p.noAlias && c.oneIn(4) {
 		lane := pick(c.Rand, *shareable)
 		if bold && c.oneIn(2) {
 			lane.Bits += pick(c.Rand, []uint64{1, 2, 4, 8, 16}) * p.align

@@ -15,6 +15,7 @@ type access uint8
 const (
 	reads access = 1 << iota
 	writes
+	typed // the access has a TBAA tag, which its caller records
 )
 
 // bounds returns the object and offset of size bytes at p, which must exist.
@@ -23,6 +24,9 @@ func (m *machine) bounds(in *instr, p *cell, size uint64) (*object, uint64) {
 		m.certain(p, 64, "the pointer")
 	}
 	o := m.locate(p)
+	if o == nil {
+		o = m.foreignObject(in, p.bits)
+	}
 	switch {
 	case o == nil && (in.fn.nullIsValid || p.bits != 0 && m.mode == Every || in.flags.Has(ir.Volatile) || usesOtherSpace(in.v)):
 		unsupported("an access to an address outside every object")
@@ -30,6 +34,9 @@ func (m *machine) bounds(in *instr, p *cell, size uint64) (*object, uint64) {
 		undefined("the pointer is null")
 	case o == nil:
 		undefined("the pointer points to no object")
+	case o.freed && m.source != nil && in.op == ir.OpLoad && o.kind != stackObject:
+		// LLVM takes what was dereferenceable to stay so, and speculates loads of it.
+		return m.scratchObject(size, poisonCell), 0
 	case o.freed:
 		undefined("the object has been freed, or its function has returned")
 	case o.kind == funcObject:
@@ -82,13 +89,73 @@ func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*ob
 	if o.reach = max(o.reach, at+size); m.items > 1 && o.serial == 0 && !o.readOnly {
 		m.share(o, at, size, how)
 	}
-	if len(m.guards) > 0 {
-		m.checkGuards(p, o, at, size, how)
+	if len(m.guards)|len(m.notes) > 0 || o.watched {
+		return m.checkPromises(in, p, o, at, size, how)
 	}
-	if how&writes != 0 && o.tags != nil {
+	m.recordWrite(o, at, size, how)
+	return o, at
+}
+
+func (m *machine) recordWrite(o *object, at, size uint64, how access) {
+	if how&writes == 0 {
+		return
+	}
+	o.written = true
+	if m.probe.saved != nil {
+		m.saveForProbe(o)
+	}
+	if o.tags != nil && how&typed == 0 {
 		clear(o.tags[at : at+size])
 	}
+}
+
+// checkPromises finishes an access that attributes or metadata may speak of. If some bytes
+// must read as poison, it returns a copy to read instead.
+func (m *machine) checkPromises(in *instr, p *cell, o *object, at, size uint64, how access) (*object, uint64) {
+	if o.watched && m.uncaptured(p.origin)&how != 0 {
+		undefined("the pointer was kept by a call that promised not to capture it")
+	}
+	if o.invariants != nil && how&writes != 0 && o.invariants.forbid(span{at, size}) {
+		undefined("invariant memory is written")
+	}
+	unreadable := m.checkGuards(in, p, o, at, size, how)
+	how = m.checkNotes(o, at, size, how)
+	m.recordWrite(o, at, size, how)
+	if unreadable != nil && how&writes == 0 {
+		copied := m.scratchObject(size, cell{})
+		copied.copyFrom(0, &o.contents, at, size)
+		o, at = copied, 0
+	}
+	for _, address := range unreadable {
+		o.set(at+address-p.bits, 1, poisonCell)
+	}
 	return o, at
+}
+
+// scratchObject returns memory that no pointer leads to, full of one byte.
+func (m *machine) scratchObject(size uint64, value cell) *object {
+	m.spend(size / 16)
+	o := &object{kind: stackObject, size: size, serial: m.serial + 1}
+	o.resize(size, nil)
+	o.set(0, size, value)
+	return o
+}
+
+// synchronise stands before a fence or an atomic access, whose pointer is the first place of in.
+func (t *translator) synchronise(in instr) {
+	keywords := in.v.Keywords()
+	scope, _ := keywords.Get("syncscope")
+	if !keywords.Has("acquire", "release", "acq_rel", "seq_cst") || strings.Contains(scope.Value, "singlethread") {
+		return
+	}
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		if m.conduct&noSync == 0 {
+			return
+		}
+		if in.v.Op() == ir.OpFence || regs[in.a].origin == 0 || m.object(regs[in.a].origin).kind != stackObject {
+			undefined("a nosync function synchronises")
+		}
+	})
 }
 
 func (t *translator) alignOf(v *ir.Value, typ *ir.Type) uint64 {
@@ -108,12 +175,53 @@ func (t *translator) memoryAccess(in instr, at []slot) {
 		t.alloca(in)
 	case ir.OpLoad:
 		t.load(in, v.Type())
+		t.afterAccess(in, in.a, v.Type())
 		t.promise(v, slot{in.dst, in.n}, t.promiseOf(nil, v.Attachments()))
 	case ir.OpStore:
+		in.a = t.limitCapture(in)
 		t.store(in, v.Arg(0).Type(), at[0])
+		t.afterAccess(in, in.b, v.Arg(0).Type())
 	default:
 		t.atomicUpdate(in, v.Arg(1).Type())
+		t.afterAccess(in, in.a, v.Arg(1).Type())
 	}
+}
+
+// afterAccess adds what a volatile or atomic access means beyond a plain one.
+func (t *translator) afterAccess(in instr, pointer int32, typ *ir.Type) {
+	atomic := in.flags.Has(ir.Atomic) || in.op == ir.OpCmpXchg || in.op == ir.OpAtomicRMW
+	switch {
+	case !in.flags.Has(ir.Volatile):
+	case atomic:
+		t.looseVolatile(in)
+	default:
+		t.volatileAccess(in, pointer, t.layout.StoreSize(typ))
+	}
+	if atomic {
+		in.a = pointer
+		t.synchronise(in)
+	}
+}
+
+// limitCapture returns the place of the value that a store writes, under its !captures.
+func (t *translator) limitCapture(in instr) int32 {
+	components := t.module.Node(in.v.Attachments().Get("captures"))
+	if components == nil || !in.v.Arg(0).Type().IsPointer() {
+		return in.a
+	}
+	limit := noCapture
+	for _, component := range components.Fields() {
+		limit = limit.allowing(component.Text())
+	}
+	in.dst = t.reserve(1).first
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		p := regs[in.a]
+		if p.origin != 0 {
+			p.origin = m.limitedOrigin(p.origin, limit)
+		}
+		regs[in.dst] = p
+	})
+	return in.dst
 }
 
 func (t *translator) load(in instr, typ *ir.Type) {
@@ -122,7 +230,7 @@ func (t *translator) load(in instr, typ *ir.Type) {
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		o, at := m.touch(in, &regs[in.a], size, align, reads)
 		if tag != nil {
-			m.checkTags(o, at, size, tag)
+			m.checkTags(o, at, size, tag, reads)
 		}
 		if simple {
 			regs[in.dst] = m.readScalar(&o.contents, at, size, isPointer)
@@ -138,15 +246,19 @@ func (t *translator) load(in instr, typ *ir.Type) {
 func (t *translator) store(in instr, typ *ir.Type, value slot) {
 	size, align, tag := t.layout.StoreSize(typ), t.alignOf(in.v, typ), t.typeTag(in.v)
 	simple := typ.Len() == 0 && isSimple(in.width) && value.n == 1
+	how := writes
+	if tag != nil {
+		how |= typed
+	}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		o, at := m.touch(in, &regs[in.b], size, align, writes)
+		o, at := m.touch(in, &regs[in.b], size, align, how)
 		if simple {
 			m.writeScalar(&o.contents, at, size, &regs[in.a])
 		} else {
 			m.write(o, at, typ, regs[in.a:])
 		}
 		if tag != nil {
-			o.setTags(at, size, tag)
+			m.checkTags(o, at, size, tag, writes)
 		}
 		if len(m.guards) > 0 && o.serial <= m.frameStart {
 			for _, c := range regs[in.a : in.a+value.n] {
@@ -179,10 +291,11 @@ func (t *translator) alloca(in instr) {
 	})
 }
 
-// findDormant notes the allocas that are dead until their lifetime starts.
-func (t *translator) findDormant(f *ir.Func) {
-	t.dormant = map[*ir.Value]bool{}
+// studyStack notes whether a function has a stack of its own, and which allocas are dead until their lifetime starts.
+func (t *translator) studyStack(f *ir.Func) {
+	t.dormant, t.hasStack = map[*ir.Value]bool{}, paramWith(f.CallAttrs(), "byval") >= 0
 	for v := range f.Instrs() {
+		t.hasStack = t.hasStack || v.Op() == ir.OpAlloca
 		if v.Op() == ir.OpCall && strings.HasPrefix(v.Callee(), "llvm.lifetime.start") && len(v.Args()) > 1 {
 			p := v.Arg(len(v.CallArgs()))
 			if p.Op() == ir.OpBitCast {
@@ -199,6 +312,8 @@ func (m *machine) markLifetime(in *instr, p *cell, starts bool) {
 	}
 	o := m.object(p.origin)
 	m.spend(o.size / 64)
+	o.life++
+	m.changes++
 	switch whole := o.kind == stackObject && p.bits == o.base; {
 	case o.freed || !whole && m.mode == One:
 	case !whole: // up to LLVM 21, this fills the object with poison

@@ -15,6 +15,8 @@ type Difference struct {
 	Kind      string // one of a few phrases, such as "wrong value"
 	Where     string
 	Want, Got string
+	// Caveat, unless it is empty, says why LLVM may not regard this as a new bug.
+	Caveat string
 }
 
 // The kinds of differences.
@@ -25,29 +27,52 @@ const (
 	NewUndefined = "new undefined behaviour"
 	WrongEnd     = "wrong exit"
 	WrongOutput  = "wrong output"
+	WrongCall    = "wrong call"
+	NewCapture   = "captured pointer"
 )
 
 // Compare returns nil if got, a run in mode One, refines want, a finished run in
 // mode Every on the same input. A got that is inconclusive refines everything.
-func Compare(want, got *Outcome) (d *Difference) {
+func Compare(want, got *Outcome) *Difference {
+	if got.machine.consulted { // it has followed one path of the cover
+		want = got.machine.source
+	}
+	d := compareEnds(want, got)
+	if d != nil && want.machine.mixesOrigins {
+		d.Caveat = "the source compares pointers that may be equal but differ in provenance, which LLVM is known to confuse"
+	}
+	return d
+}
+
+func compareEnds(want, got *Outcome) (d *Difference) {
+	c := comparison{want.machine, got.machine}
 	switch {
 	case got.End > Undefined:
 		return nil
 	case got.End == Undefined:
-		return &Difference{NewUndefined, "the run", "none", got.Why}
+		return &Difference{Kind: NewUndefined, Where: "the run", Want: "none", Got: got.Why}
+	case got.End == Diverged:
+		return got.machine.difference
+	}
+	c.want.steps, c.got.steps = 1<<62, 1<<62
+	switch missing := c.missingEvent(want.End); {
+	case missing != nil && (got.End == want.End || want.End == Halted):
+		return missing
 	case got.End != want.End || got.End == Exited && got.Status != want.Status:
-		return &Difference{WrongEnd, "the run", want.Result(), got.Result()}
+		return &Difference{Kind: WrongEnd, Where: "the run", Want: want.Result(), Got: got.Result()}
 	case !bytes.Equal(want.Stdout, got.Stdout):
 		return outputDifference(want.Stdout, got.Stdout)
-	case got.End == Exited:
+	case got.End != Returned && got.End != Unwound:
 		return nil
 	}
-	c := comparison{want.machine, got.machine}
-	c.want.steps, c.got.steps = 1<<62, 1<<62
 	// A global that neither run touched may have contents that cannot be made.
 	attempt(func() {
-		if d = c.result(want, got); d == nil {
+		d = c.result(want, got)
+		if d == nil {
 			d = c.memory()
+		}
+		if d == nil && c.want.events && c.want.usesHeap {
+			d = c.heap(want.result, got.result, appendLeaves(nil, want.resultType))
 		}
 	})
 	return d
@@ -61,7 +86,7 @@ func outputDifference(want, got []byte) *Difference {
 		i++
 	}
 	quote := func(line []byte) string { return strconv.Quote(string(line[:min(len(line), most)])) }
-	return &Difference{WrongOutput, fmt.Sprintf("line %d of the output", i+1), quote(wantLines[i]), quote(gotLines[i])}
+	return &Difference{Kind: WrongOutput, Where: fmt.Sprintf("line %d of the output", i+1), Want: quote(wantLines[i]), Got: quote(gotLines[i])}
 }
 
 type comparison struct{ want, got *machine }
@@ -69,7 +94,7 @@ type comparison struct{ want, got *machine }
 func (c comparison) result(want, got *Outcome) *Difference {
 	for i := range want.result {
 		if kind := c.cell(want.result[i], got.result[i]); kind != "" {
-			return &Difference{kind, "the result", want.Result(), got.Result()}
+			return &Difference{Kind: kind, Where: "the result", Want: want.Result(), Got: got.Result()}
 		}
 	}
 	return nil
@@ -86,9 +111,17 @@ func (c comparison) cell(want, got cell) string {
 		return NewUndef
 	}
 	if want.origin != 0 {
+		if got.origin != 0 && c.got.uncaptured(got.origin)&^c.want.uncaptured(want.origin) != 0 {
+			return NewCapture
+		}
 		if o := c.want.object(want.origin); o.kind != bufferObject {
 			twin := c.twin(o)
-			if twin == nil || o.symbol.Keywords().Has("unnamed_addr", "local_unnamed_addr") || want.bits-o.base > o.size {
+			switch {
+			case want.bits-o.base > o.size || o.freed:
+				return ""
+			case got == (cell{}) && c.want.events && !want.isFree():
+				return WrongValue
+			case twin == nil || !hasIdentity(o.symbol) && !c.want.isDeclared(o.symbol) || mayBecomeJump(o.symbol):
 				return ""
 			}
 			want.bits += twin.base - o.base
@@ -103,9 +136,21 @@ func (c comparison) cell(want, got cell) string {
 	return ""
 }
 
+// mayBecomeJump reports whether control-flow integrity may put a jump table's entry in place of a function's address.
+func mayBecomeJump(s *ir.Symbol) bool {
+	return s.Kind() == ir.GlobalFunc && s.Attachments().Get("type").Kind() != ir.MetaNull
+}
+
+func (p *Program) isDeclared(s *ir.Symbol) bool {
+	if s.Kind() == ir.GlobalFunc {
+		return p.module.Func(s.Name()).IsDecl()
+	}
+	return p.module.Global(s.Name()).Init() == nil
+}
+
 // twin returns the target's copy of a global that other modules can see, or nil.
 func (c comparison) twin(o *object) *object {
-	if o.symbol == nil || o.symbol.IsInternal() || o.symbol.Linkage() == "available_externally" {
+	if o.symbol == nil || o.symbol.IsInternal() || o.symbol.Linkage() == "available_externally" || ir.IsUnnamed(o.symbol.Name()) {
 		return nil
 	}
 	id := c.got.origins[o.symbol.Name()]
@@ -117,10 +162,14 @@ func (c comparison) twin(o *object) *object {
 
 func (c comparison) memory() *Difference {
 	for i, id := range c.want.buffers {
-		if want, got := c.want.object(id), c.got.object(c.got.buffers[i]); !sameBytes(want, got) {
-			if d := c.object(want, got, "&"+strconv.Itoa(i)); d != nil {
-				return d
-			}
+		if d := c.object(c.want.object(id), c.got.object(c.got.buffers[i])); d != nil {
+			return d
+		}
+	}
+	for _, id := range c.want.pages {
+		want := c.want.object(id)
+		if d := c.object(want, c.got.object(c.got.page(want.base, true))); d != nil {
+			return d
 		}
 	}
 	for _, id := range c.touched() {
@@ -135,10 +184,7 @@ func (c comparison) memory() *Difference {
 		}
 		c.want.materialise(o)
 		c.got.materialise(twin)
-		if sameBytes(o, twin) {
-			continue
-		}
-		if d := c.object(o, twin, string(ir.AppendName([]byte("@"), s.Name()))); d != nil {
+		if d := c.object(o, twin); d != nil {
 			return d
 		}
 	}
@@ -157,33 +203,57 @@ func (c comparison) touched() []uint32 {
 	return slices.Compact(ids)
 }
 
-func sameBytes(want, got *object) bool {
-	return bytes.Equal(want.data, got.data) && bytes.Count(got.marks, []byte{0}) == len(got.marks)
+func sameBytes(want, got *contents) bool {
+	return bytes.Equal(want.data, got.data) && bytes.Count(got.marks, []byte{0}) == len(got.marks) &&
+		(want.origins == nil || bytes.Count(want.marks, []byte{0}) == len(want.marks))
 }
 
-func (c comparison) object(want, got *object, name string) *Difference {
-	pointerSize := c.want.layout.StoreSize(ir.Ptr)
-	for at := range want.size {
-		if want.marks[at]|got.marks[at] == 0 && want.data[at] == got.data[at] {
+func (c comparison) object(want, got *object) *Difference {
+	switch {
+	case want.freed:
+		return nil
+	case got.freed:
+		return &Difference{Kind: WrongValue, Where: c.want.objectName(want), Want: "not freed", Got: "freed"}
+	}
+	return c.contents(&want.contents, got, 0, func() string { return c.want.objectName(want) })
+}
+
+// contents compares an object's bytes with those that lie shift further on in one of the output's.
+func (c comparison) contents(want *contents, got *object, shift uint64, name func() string) *Difference {
+	if shift == 0 && sameBytes(want, &got.contents) {
+		return nil
+	}
+	pointerSize, length := c.want.layout.StoreSize(ir.Ptr), uint64(len(want.data))
+	for at := range length {
+		there := at + shift
+		inside := there < got.size
+		if inside && want.marks[at]|got.marks[there] == 0 && want.data[at] == got.data[there] {
 			continue
 		}
 		size := uint64(1)
-		if want.marks[at]&markAddress != 0 && at+pointerSize <= want.size && c.want.holdsAddress(&want.contents, at, pointerSize) {
+		if want.marks[at]&markAddress != 0 && at+pointerSize <= length && c.want.holdsAddress(want, at, pointerSize) {
 			size = pointerSize
 		}
-		kind := c.cell(c.want.readScalar(&want.contents, at, size, true), c.got.readScalar(&got.contents, at, size, true))
-		if kind != "" {
-			end := min(at+8, want.size)
-			return &Difference{kind, fmt.Sprintf("the bytes at %s+%d", name, at), c.want.showBytes(want, at, end), c.got.showBytes(got, at, end)}
+		found, shown := unknown(int(8*size), undef), "nothing"
+		if inside && size <= got.size-there {
+			found = c.got.readScalar(&got.contents, there, size, true)
 		}
+		kind := c.cell(c.want.readScalar(want, at, size, true), found)
+		if kind == "" {
+			continue
+		}
+		if inside {
+			shown = c.got.showBytes(&got.contents, there, min(there+8, got.size))
+		}
+		return &Difference{Kind: kind, Where: fmt.Sprintf("the bytes at %s+%d", name(), at), Want: c.want.showBytes(want, at, min(at+8, length)), Got: shown}
 	}
 	return nil
 }
 
-func (m *machine) showBytes(o *object, from, to uint64) string {
+func (m *machine) showBytes(c *contents, from, to uint64) string {
 	var shown []string
 	for at := from; at < to; at++ {
-		switch b := m.byteAt(&o.contents, at); {
+		switch b := m.byteAt(c, at); {
 		case b.isPoison():
 			shown = append(shown, "poison")
 		case b.isFree():

@@ -31,6 +31,8 @@ func (p *Program) constant(c *ir.Value, dst []cell) {
 		}
 	case op == ir.OpGlobal:
 		dst[0] = p.addressOf(c)
+	case op == ir.OpBlockAddress:
+		dst[0] = p.blockAddress(c)
 	case op == ir.OpDSOLocalEquivalent || op == ir.OpNoCFI:
 		p.constant(c.Arg(0), dst)
 	case op.IsInstruction():

@@ -11,8 +11,8 @@ import (
 // contents holds an object's bytes. A byte with no mark is just its data.
 type contents struct {
 	data, free, marks []byte
-	origins           []uint32   // of the bytes marked as part of an address
-	tags              []*ir.Node // the TBAA tag that each byte was stored with
+	origins           []uint32      // of the bytes marked as part of an address
+	tags              []*tagHistory // of each byte
 }
 
 // A byte's mark is its state, these, and above them its place in an address.

@@ -2,67 +2,160 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// contract is what attributes promise about a call as a whole.
+// contract is what attributes promise about a call as a whole. This file reads
+// it from the attributes; guard.go holds a call to it.
 type contract struct {
+	conduct
 	deniedArgs  access // through pointers based on the arguments
 	deniedOther access
-	noReturn    bool
+	tail        bool  // the caller has allocas, which the callee leaves alone
+	allocSize   []int // the parameters whose product is the size of the result's object
 	params      []paramTerms
+}
+
+// conduct is a set of the promises that need no watch on memory.
+type conduct uint16
+
+const (
+	willReturn conduct = 1 << iota
+	mustProgress
+	noSync
+	noFree
+	noRecurse
+	noHiddenReads // of what LangRef calls inaccessible memory
+	noHiddenWrites
+
+	noUnwind
+	noReturn
+	noNewPoison
+	freshResult
+
+	// inherited are those that bind the calls inside a call too.
+	inherited = noUnwind - 1
+)
+
+var conducts = map[string]conduct{
+	"willreturn": willReturn, "mustprogress": mustProgress, "nosync": noSync, "nofree": noFree, "norecurse": noRecurse,
+	"nounwind": noUnwind, "noreturn": noReturn, "nocreateundeforpoison": noNewPoison,
 }
 
 type paramTerms struct {
 	index        int
 	denied       access
+	kept         captureLimit // on the copies that outlive the call
+	handedBack   captureLimit // on the copy that is returned
 	noAlias      bool
-	noCapture    bool
+	noFree       bool
 	returned     bool
 	deadOnReturn bool
+	deadOnUnwind bool
+	initializes  string // pairs of offsets, as written
+	writable     uint64 // bytes
 	byValue      bool
 	size, align  uint64 // of the copy made for byval
 	isPointer    bool
 	pointerWidth int
 }
 
+// captureLimit is the part of a pointer that may not be captured.
+type captureLimit struct {
+	address bool
+	denied  access
+}
+
+var noCapture = captureLimit{true, reads | writes}
+
+func (l captureLimit) and(other captureLimit) captureLimit {
+	return captureLimit{l.address || other.address, l.denied | other.denied}
+}
+
+// allowing lifts the limit for one component of captures(...).
+func (l captureLimit) allowing(component string) captureLimit {
+	switch component {
+	case "address":
+		l.address = false
+	case "provenance":
+		l.denied = 0
+	case "read_provenance":
+		l.denied &^= reads
+	}
+	return l
+}
+
+func parseCaptures(list string) (kept, handedBack captureLimit) {
+	kept, handedBack = noCapture, noCapture
+	onlyReturned := false
+	for component := range strings.SplitSeq(list, ",") {
+		component, located := strings.CutPrefix(strings.TrimSpace(component), "ret:")
+		component, onlyReturned = strings.TrimSpace(component), onlyReturned || located
+		handedBack = handedBack.allowing(component)
+		if !onlyReturned {
+			kept = kept.allowing(component)
+		}
+	}
+	return kept, handedBack
+}
+
 var denials = map[string]access{"readnone": reads | writes, "readonly": writes, "writeonly": reads}
 
 var memoryDenials = map[string]access{"none": reads | writes, "read": writes, "write": reads}
 
+// olderMemory spells the attributes that memory(...) replaced.
+var olderMemory = map[string]string{
+	"readnone": "none", "readonly": "read", "writeonly": "write", "argmemonly": "argmem: readwrite",
+	"inaccessiblememonly": "inaccessiblemem: readwrite", "inaccessiblemem_or_argmemonly": "argmem: readwrite, inaccessiblemem: readwrite",
+}
+
 func (c *contract) addMemory(effects string) {
-	args, other, argsStated := reads|writes, reads|writes, false
+	args, hidden, other := reads|writes, reads|writes, reads|writes
 	for effect := range strings.SplitSeq(effects, ",") {
 		location, kind, located := strings.Cut(strings.TrimSpace(effect), ":")
-		if !located {
+		switch denied := memoryDenials[strings.TrimSpace(kind)]; {
+		case !located: // the default, which comes first
 			other = memoryDenials[location]
-		} else if location == "argmem" {
-			args, argsStated = memoryDenials[strings.TrimSpace(kind)], true
+			args, hidden = other, other
+		case location == "argmem":
+			args = denied
+		case location == "inaccessiblemem":
+			hidden = denied
 		}
 	}
-	if !argsStated {
-		args = other
+	c.deniedArgs |= args
+	c.deniedOther |= other
+	if hidden&reads != 0 {
+		c.conduct |= noHiddenReads
 	}
-	c.deniedArgs, c.deniedOther = c.deniedArgs|args, c.deniedOther|other
+	if hidden&writes != 0 {
+		c.conduct |= noHiddenWrites
+	}
 }
 
 // contractOf returns nil if the attributes promise nothing that is checked.
-func (p *Program) contractOf(attrs ir.CallAttrs, values []*ir.Value) *contract {
-	c := contract{noReturn: attrs.Func.Has("noreturn")}
+func (p *Program) contractOf(attrs ir.CallAttrs, values []*ir.Value, tail bool) *contract {
+	c := contract{tail: tail}
 	for _, a := range attrs.Func {
 		switch {
 		case a.Form == ir.AttrPair:
 		case a.Name == "memory":
 			c.addMemory(a.Value)
-		case a.Name == "argmemonly" || a.Name == "inaccessiblemem_or_argmemonly":
-			c.addMemory("argmem: readwrite")
-		case a.Name == "inaccessiblememonly":
-			c.addMemory("none")
+		case olderMemory[a.Name] != "":
+			c.addMemory(olderMemory[a.Name])
+		case a.Name == "allocsize":
+			for _, index := range integersIn(a.Value) {
+				c.allocSize = append(c.allocSize, int(index))
+			}
 		default:
-			c.deniedArgs, c.deniedOther = c.deniedArgs|denials[a.Name], c.deniedOther|denials[a.Name]
+			c.conduct |= conducts[a.Name]
 		}
+	}
+	if attrs.Result.Has("noalias") {
+		c.conduct |= freshResult
 	}
 	restricts := c.deniedArgs|c.deniedOther != 0
 	for i, v := range values {
@@ -72,10 +165,23 @@ func (p *Program) contractOf(attrs ir.CallAttrs, values []*ir.Value) *contract {
 			c.params = append(c.params, terms)
 		}
 	}
-	if !restricts && !c.noReturn && c.params == nil {
+	if c.conduct == 0 && c.allocSize == nil && !c.needsGuard() {
 		return nil
 	}
 	return new(c)
+}
+
+func (c *contract) needsGuard() bool {
+	return c.deniedArgs|c.deniedOther != 0 || c.params != nil || c.tail
+}
+
+// integersIn returns the decimal numbers in an attribute's text.
+func integersIn(text string) (numbers []int64) {
+	for _, digits := range strings.FieldsFunc(text, func(r rune) bool { return r != '-' && (r < '0' || r > '9') }) {
+		n, _ := strconv.ParseInt(digits, 10, 64)
+		numbers = append(numbers, n)
+	}
+	return numbers
 }
 
 func (p *Program) termsOf(attrs ir.Attrs, t *ir.Type) (terms paramTerms) {
@@ -83,17 +189,26 @@ func (p *Program) termsOf(attrs ir.Attrs, t *ir.Type) (terms paramTerms) {
 		if a.Form == ir.AttrPair {
 			continue
 		}
-		terms.denied |= denials[a.Name]
 		switch a.Name {
+		case "readnone", "readonly", "writeonly":
+			terms.denied |= denials[a.Name]
 		case "noalias":
-			// LLVM is known to swap equal pointers, so only a source is held to this.
-			terms.noAlias = p.mode == Every
+			terms.noAlias = true
 		case "nocapture", "captures":
-			terms.noCapture = a.Value == "" || a.Value == "none"
+			kept, handedBack := parseCaptures(a.Value)
+			terms.kept, terms.handedBack = terms.kept.and(kept), terms.handedBack.and(handedBack)
+		case "nofree":
+			terms.noFree = true
 		case "returned":
 			terms.returned = true
 		case "dead_on_return":
-			terms.deadOnReturn = p.mode == Every
+			terms.deadOnReturn, terms.deadOnUnwind = true, true
+		case "dead_on_unwind":
+			terms.deadOnUnwind = true
+		case "initializes":
+			terms.initializes += a.Value + " "
+		case "writable":
+			terms.writable = p.promisedBytes(attrs)
 		case "byval":
 			stated, _ := attrs.Get("align")
 			terms.byValue, terms.size, terms.pointerWidth = true, p.layout.Size(a.Type), p.layout.Bits(t)
@@ -107,170 +222,17 @@ func (p *Program) termsOf(attrs ir.Attrs, t *ir.Type) (terms paramTerms) {
 	return terms
 }
 
-// guard is a contract in force.
-type guard struct {
-	*contract
-	serial   int // of the last object that is older than the call
-	views    []*view
-	returned []cell
+var memoryTypeAttributes = []string{"sret", "byref", "byval"}
+
+// promisedBytes returns how much memory a parameter's attributes say that it leads to, unless it is null.
+func (p *Program) promisedBytes(attrs ir.Attrs) (size uint64) {
+	for _, a := range attrs {
+		switch {
+		case a.Name == "dereferenceable" || a.Name == "dereferenceable_or_null":
+			size = max(size, a.Uint())
+		case a.Type != nil && a.Type.IsSized() && slices.Contains(memoryTypeAttributes, a.Name):
+			size = max(size, p.layout.Size(a.Type))
+		}
+	}
+	return size
 }
-
-// view is a pointer argument, and all that is derived from it during the call.
-type view struct {
-	*paramTerms
-	guard  *guard // nil once the call has returned
-	parent uint32
-	object *object
-	uses   map[uint64]uses // for noalias, by offset divided by 64
-}
-
-// uses has a bit for each of 64 bytes.
-type uses struct{ own, other, written uint64 }
-
-func (m *machine) enter(fn *function, terms *contract, regs []cell) *guard {
-	g := &guard{contract: terms, serial: m.serial}
-	for i := range terms.params {
-		param := &terms.params[i]
-		if param.index >= len(fn.source.Params()) {
-			break
-		}
-		at := fn.slots[fn.source.Params()[param.index].ID()]
-		cells := regs[at.first : at.first+at.n]
-		if param.returned {
-			g.returned = slices.Clone(cells)
-		}
-		if param.byValue {
-			cells[0] = m.copyArgument(fn, &cells[0], param)
-		}
-		for lane := range cells {
-			if p := &cells[lane]; param.isPointer && p.origin != 0 {
-				v := &view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin)}
-				p.origin = m.newOrigin()
-				m.table[p.origin] = origin{object: v.object, view: v}
-				m.stack, g.views = append(m.stack, p.origin), append(g.views, v)
-			}
-		}
-	}
-	m.guards = append(m.guards, g)
-	return g
-}
-
-func (m *machine) copyArgument(fn *function, p *cell, param *paramTerms) cell {
-	from, at := m.touch(&instr{v: fn.source.Params()[param.index], fn: fn}, p, param.size, 1, reads)
-	copied := m.allocate(stackObject, param.size, param.align, param.pointerWidth)
-	m.object(copied.origin).copyFrom(0, &from.contents, at, param.size)
-	return copied
-}
-
-func (m *machine) leave(g *guard, result []cell) []cell {
-	if g.noReturn {
-		undefined("a noreturn function returns")
-	}
-	result = slices.Clone(result)
-	for i := range result {
-		c := &result[i]
-		if v := m.table[c.origin].view; v != nil && v.guard == g {
-			if c.origin = v.parent; v.noCapture && !v.byValue {
-				undefined("a pointer that must not be captured is returned")
-			}
-		}
-		if len(g.returned) == len(result) {
-			arg := g.returned[i]
-			settled := c.state|arg.state == 0 && !c.isFree() && !arg.isFree()
-			if settled && !c.value().equal(arg.value()) || !settled && m.mode == Every {
-				undefined("the result is not the argument marked returned, or may not be")
-			}
-		}
-	}
-	for _, v := range g.views {
-		if v.guard, v.uses = nil, nil; v.deadOnReturn && v.object.data != nil {
-			v.object.set(0, v.object.size, poisonCell)
-		}
-	}
-	m.guards = m.guards[:len(m.guards)-1]
-	return result
-}
-
-// liveView returns the argument of the innermost active call that an origin is based on, or nil.
-func (m *machine) liveView(id uint32) *view {
-	v := m.table[id].view
-	for ; v != nil && v.guard == nil; v = m.table[v.parent].view {
-		m.spend(1)
-	}
-	return v
-}
-
-func (m *machine) checkGuards(p *cell, o *object, at, size uint64, how access) {
-	if p.origin == 0 && m.mode == One || o.readOnly && (o.kind == globalObject || m.mode == One) {
-		return
-	}
-	m.spend(uint64(len(m.guards)) / 4)
-	next := m.liveView(p.origin) // a view's parent belongs to an outer call, so one walk serves all
-	for _, g := range slices.Backward(m.guards) {
-		var through *view
-		denied := g.deniedOther
-		if next != nil && next.guard == g {
-			through, denied, next = next, g.deniedArgs, m.liveView(next.parent)
-		}
-		if o.serial > g.serial {
-			denied = 0
-		}
-		for _, v := range g.views {
-			if v == through {
-				denied |= v.denied
-			}
-			if v.noAlias && v.object == o {
-				v.use(at, size, how, v == through)
-				m.spend(size)
-			}
-		}
-		if denied&how != 0 {
-			undefined("the access breaks the memory attributes of a function or parameter")
-		}
-	}
-}
-
-func (v *view) use(at, size uint64, how access, through bool) {
-	if v.uses == nil {
-		v.uses = map[uint64]uses{}
-	}
-	for end := at + size; at < end; at = at&^63 + 64 {
-		u, bytes := v.uses[at/64], lowBits(int(min(end-at, 64)))<<(at%64)
-		if through {
-			u.own |= bytes
-		} else {
-			u.other |= bytes
-		}
-		if how&writes != 0 {
-			u.written |= bytes
-		}
-		if v.uses[at/64] = u; u.own&u.other&u.written != 0 {
-			undefined("memory behind a noalias pointer is also reached through another")
-		}
-	}
-}
-
-// capture stops a source that may break a promise not to capture a pointer.
-func (m *machine) capture(id uint32) {
-	for v := m.table[id].view; v != nil && m.mode == Every; v = m.table[v.parent].view {
-		if v.guard != nil && v.noCapture {
-			undefined(mayCapture)
-		}
-	}
-}
-
-// refuseCapture covers a parameter that is null or poison, and so has no view.
-func (t *translator) refuseCapture(v *ir.Value) {
-	if op := v.Op(); t.mode != Every || op != ir.OpPtrToInt && op != ir.OpPtrToAddr && op != ir.OpRet || len(v.Args()) == 0 {
-		return
-	}
-	p, f := v.Arg(0), t.fn.source
-	for p.Op() == ir.OpGEP {
-		p = p.Arg(0)
-	}
-	if p.Op() == ir.OpParam && t.termsOf(f.CallAttrs().Param(slices.Index(f.Params(), p)), p.Type()).noCapture {
-		undefined(mayCapture)
-	}
-}
-
-const mayCapture = "a pointer that must not be captured may be"

@@ -125,7 +125,7 @@ func (o *Outcome) CompareBuffer(buffer int, data []byte) (*Difference, int) {
 		if m.items == 1 || want.sharers != nil && want.sharers[at].writer != 0 {
 			where = fmt.Sprintf("lane %d, %s", want.writerOf(at), where)
 		}
-		return &Difference{WrongValue, where, m.showBytes(want, at, end), m.showBytes(got, at, end)}, int(at)
+		return &Difference{Kind: WrongValue, Where: where, Want: m.showBytes(&want.contents, at, end), Got: m.showBytes(&got.contents, at, end)}, int(at)
 	}
 	return nil, 0
 }
@@ -145,7 +145,7 @@ func (o *Outcome) CompareResult(item, i int, bits uint32) *Difference {
 	if (comparison{m, m}).cell(m.number(want, 32), got) == "" {
 		return nil
 	}
-	return &Difference{WrongValue, fmt.Sprintf("lane %d, member %d of the result", item, i), m.show(want, leaves[i]), m.show(got, leaves[i])}
+	return &Difference{Kind: WrongValue, Where: fmt.Sprintf("lane %d, member %d of the result", item, i), Want: m.show(want, leaves[i]), Got: m.show(got, leaves[i])}
 }
 
 // IsUniform reports whether all work-items returned one value as member i.

@@ -16,7 +16,7 @@ type Input struct {
 	Buffers []Buffer
 	// Items, if not zero, makes the call a GPU dispatch of so many work-items.
 	Items int
-	World uint64 // chooses the contents of globals that are only declared
+	World uint64 // chooses the contents of globals that are only declared, and what unknown functions do
 }
 
 // Arg is the argument for the parameter with this [ParamName].

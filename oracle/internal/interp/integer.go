@@ -111,7 +111,7 @@ func (m *machine) addressArithmetic(in *instr, x, y cell) (cell, bool) {
 	if y.plain() {
 		return address(r, x.origin), true
 	}
-	return cell{bits: r}, in.op == ir.OpSub && x.origin != 0 && y.origin != 0 && m.object(x.origin) == m.object(y.origin)
+	return cell{bits: r}, in.op == ir.OpSub && x.origin != 0 && y.origin != 0 && m.object(x.origin) == m.object(y.origin) && m.object(x.origin).kind != funcObject
 }
 
 func compareLane(m *machine, in *instr, x, y, _ *cell) cell {

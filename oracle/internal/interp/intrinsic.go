@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -10,8 +11,8 @@ import (
 )
 
 var noOps = []string{
-	"donothing", "sideeffect", "experimental.noalias.scope.decl", "prefetch", "stackrestore", "pseudoprobe",
-	"var.annotation", "fake.use",
+	"donothing", "prefetch", "stackrestore", "pseudoprobe",
+	"var.annotation", "fake.use", "codeview.annotation", "instrprof.increment", "instrprof.increment.step", "instrprof.value.profile",
 }
 
 func isNoOp(name string) bool { return strings.HasPrefix(name, "dbg.") || slices.Contains(noOps, name) }
@@ -34,6 +35,19 @@ func init() {
 		"memcpy memcpy.inline memmove": (*translator).memoryCopy,
 		"memset memset.inline":         (*translator).memorySet,
 		"load.relative":                (*translator).loadRelative,
+
+		"va_start":                        (*translator).vaStart,
+		"va_copy":                         (*translator).vaCopy,
+		"va_end":                          (*translator).vaEnd,
+		"eh.typeid.for":                   (*translator).exceptionTypeID,
+		"sideeffect":                      (*translator).sideEffect,
+		"invariant.start":                 (*translator).invariantStart,
+		"invariant.end":                   (*translator).invariantEnd,
+		"experimental.noalias.scope.decl": (*translator).declareScope,
+		"experimental.deoptimize":         (*translator).deoptimisation,
+		"experimental.widenable.condition allow.runtime.check allow.ubsan.check": (*translator).freeCondition,
+		"annotation ptr.annotation": (*translator).identity,
+		"experimental.guard":        (*translator).guardCondition,
 
 		"masked.load masked.gather masked.expandload":      (*translator).maskedLoad,
 		"masked.store masked.scatter masked.compressstore": (*translator).maskedStore,
@@ -59,7 +73,7 @@ func baseName(v *ir.Value) string {
 	if row := intrinsic.Named(v.Intrinsic()); row != nil {
 		return row.Name
 	}
-	return v.Intrinsic()
+	return cmp.Or(v.Intrinsic(), mathIntrinsic(v.Callee()))
 }
 
 func (t *translator) intrinsic(in instr, at []slot) {
@@ -152,7 +166,7 @@ func (t *translator) zero(in instr, _ []slot) {
 }
 
 func (t *translator) trap(in instr, _ []slot) {
-	t.emit(in, func(*machine, *instr, []cell) { panic(&stop{Trapped, "llvm.trap"}) })
+	t.emit(in, func(m *machine, _ *instr, _ []cell) { m.stopProgram(Trapped, "llvm.trap") })
 }
 
 // compilerQuery answers a question about what the compiler knows. Any answer may

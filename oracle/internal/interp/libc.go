@@ -2,8 +2,9 @@ package interp
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -11,16 +12,19 @@ import (
 // libCall is a running call of the C library.
 type libCall struct {
 	*machine
-	in   *instr
-	args []cell
+	in      *instr
+	args    []cell
+	skipped int // the arguments before args
 }
 
-// library gives each function's parameters, as p for a pointer and i for an
-// integer, and its body.
-var library = map[string]struct {
-	params string
+// libFunction is a function of the library that is interpreted.
+type libFunction struct {
+	params string // p for a pointer and i for an integer, of those that it reads
 	run    func(c libCall) cell
-}{
+}
+
+// library holds the functions that any runner can provide.
+var library = map[string]libFunction{
 	"printf": {"p", func(c libCall) cell { return c.print(c.format()) }},
 	"puts": {"p", func(c libCall) cell {
 		c.print(append(c.text(0, math.MaxUint64), '\n'))
@@ -32,14 +36,18 @@ var library = map[string]struct {
 	}},
 	"exit": {"i", func(c libCall) cell {
 		c.status = int(int32(c.int(0)))
-		panic(&stop{end: Exited})
+		c.stopProgram(Exited, "")
+		return cell{}
 	}},
-	"abort": {"", func(libCall) cell { panic(&stop{Trapped, "abort"}) }},
+	"abort": {"", func(c libCall) cell {
+		c.stopProgram(Trapped, "abort")
+		return cell{}
+	}},
 
-	"malloc":  {"i", func(c libCall) cell { return c.malloc(c.int(0)) }},
+	"malloc":  {"i", func(c libCall) cell { return c.malloc(c.int(0), mallocAlign) }},
 	"calloc":  {"ii", libCall.calloc},
-	"realloc": {"pi", libCall.realloc},
-	"free":    {"p", libCall.free},
+	"realloc": {"pi", func(c libCall) cell { return c.realloc(c.args[0], c.int(1), mallocAlign) }},
+	"free":    {"p", func(c libCall) cell { return c.free(c.args[0]) }},
 
 	"memcpy":  {"ppi", func(c libCall) cell { return c.copy(c.args[0], c.int(2), false) }},
 	"memmove": {"ppi", func(c libCall) cell { return c.copy(c.args[0], c.int(2), true) }},
@@ -63,42 +71,69 @@ var library = map[string]struct {
 	"strcmp":  {"pp", func(c libCall) cell { return c.strncmp(math.MaxUint64) }},
 	"strncmp": {"ppi", func(c libCall) cell { return c.strncmp(c.int(2)) }},
 	"strcpy":  {"pp", func(c libCall) cell { return c.copy(c.args[0], c.strlen(1)+1, false) }},
-	"stpcpy": {"pp", func(c libCall) cell {
-		c.copy(c.args[0], c.strlen(1)+1, false)
-		return c.offset(0, c.strlen(0))
-	}},
-	"strcat": {"pp", func(c libCall) cell { return c.copy(c.offset(0, c.strlen(0)), c.strlen(1)+1, false) }},
+	"stpcpy":  {"pp", libCall.stpcpy},
+	"strcat":  {"pp", func(c libCall) cell { return c.copy(c.offset(0, c.strlen(0)), c.strlen(1)+1, false) }},
 	"strncpy": {"ppi", func(c libCall) cell {
-		n := uint64(len(c.text(1, c.int(2))))
-		c.setMemory(c.in, new(c.offset(0, n)), cell{}, c.int(2)-n)
-		return c.copy(c.args[0], n, false)
+		c.stpncpy()
+		return c.args[0]
 	}},
 	"strchr":  {"pi", func(c libCall) cell { return c.find(bytes.IndexByte) }},
 	"strrchr": {"pi", func(c libCall) cell { return c.find(bytes.LastIndexByte) }},
 }
 
-func (t *translator) libraryCall(in instr, at []slot) {
+// libraryCall translates a call of a library function that is interpreted, and reports whether it is one.
+func (t *translator) libraryCall(in instr, at []slot, attrs ir.CallAttrs) bool {
 	name, args := in.v.Callee(), in.v.CallArgs()
-	function, known := library[name]
-	fits := known && in.n <= 1 && len(args) >= len(function.params)
+	function, anywhere := library[name]
+	if !anywhere {
+		function = t.hostedFunction(in.v, attrs)
+	}
+	if function.run == nil {
+		return t.mathCall(in, at)
+	}
+	fits := in.n <= 1 && in.toWidth <= 64 && len(args) >= len(function.params)
+	places := make([]slot, len(args))
 	for i, arg := range args {
 		kind := arg.Type().Kind()
+		places[i] = slot{int32(i), 1}
 		fits = fits && at[i].n == 1 && arg.Type().Bits() <= 64 &&
 			(i >= len(function.params) || function.params[i] == 'p' && kind == ir.KindPointer || function.params[i] == 'i' && kind == ir.KindInt)
 	}
 	if !fits {
 		unsupported("a call of @" + name)
 	}
+	var terms *contract // an output's are LLVM's knowledge of the library, and more exact than these functions
+	if t.mode == Every {
+		terms = t.callContract(in.v, attrs)
+	}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		c := libCall{m, in, make([]cell, len(at))}
+		if !anywhere {
+			m.needHost(name)
+		}
+		c := libCall{machine: m, in: in, args: make([]cell, len(at))}
 		for i, arg := range at {
 			c.args[i] = regs[arg.first]
 		}
-		if r := function.run(c); in.n > 0 {
-			r.bits &= lowBits(in.toWidth)
-			regs[in.dst] = r
-		}
+		m.push(nil, terms, places, c.args)
+		r := function.run(c)
+		r.bits &= lowBits(in.toWidth)
+		copy(regs[in.dst:in.dst+in.n], m.pop([]cell{r}))
 	})
+	return true
+}
+
+// needHost stops a source whose output will run where the library may lack a function.
+func (m *machine) needHost(name string) {
+	if m.mode == Every && !m.events {
+		unsupported("a call of @" + name)
+	}
+}
+
+// hasEffect stands before what a function does to the library's own memory.
+func (c libCall) hasEffect() {
+	if c.conduct&noHiddenWrites != 0 {
+		undefined("@" + c.in.v.Callee() + " has an effect that the memory attributes deny")
+	}
 }
 
 func (c libCall) int(i int) uint64 {
@@ -134,7 +169,17 @@ func (c libCall) text(i int, limit uint64) (s []byte) {
 
 func (c libCall) strlen(i int) uint64 { return uint64(len(c.text(i, math.MaxUint64))) }
 
-func (c libCall) print(text []byte) cell {
+func (c libCall) print(text []byte) cell { return c.printTo("", text) }
+
+// printTo keeps all streams in one output, with a line wherever the stream changes.
+func (c libCall) printTo(stream string, text []byte) cell {
+	if len(text) == 0 {
+		return cell{}
+	}
+	c.hasEffect()
+	if stream != c.stream {
+		c.stdout, c.stream = fmt.Appendf(c.stdout, "\n[to %s]\n", cmp.Or(stream, "stdout")), stream
+	}
 	if c.stdout = append(c.stdout, text...); len(c.stdout) > maxOutput {
 		unsupported("more output than the limit")
 	}
@@ -167,6 +212,11 @@ func (c libCall) memcmp() cell {
 	var x, y []byte
 	for i := range c.int(2) {
 		x, y = append(x, c.byteOf(0, i)), append(y, c.byteOf(1, i))
+		if c.mode == One && x[i] != y[i] { // LLVM makes memcmp of strcmp, and what follows the string may be poison
+			c.bounds(c.in, &c.args[0], c.int(2))
+			c.bounds(c.in, &c.args[1], c.int(2))
+			break
+		}
 	}
 	if r := c.ordering(x, y); c.in.v.Callee() != "bcmp" || c.mode == One || r.plain() {
 		return r
@@ -188,42 +238,15 @@ func (c libCall) copy(dst cell, n uint64, mayOverlap bool) cell {
 	return c.args[0]
 }
 
-func (c libCall) malloc(size uint64) cell { return c.allocate(heapObject, size, 16, c.in.toWidth) }
-
-func (c libCall) calloc() cell {
-	over, size := bits.Mul64(c.int(0), c.int(1))
-	if over != 0 { // it gives null, unless the compiler deletes it
-		unsupported("more memory than the limit")
-	}
-	p := c.malloc(size)
-	c.object(p.origin).set(0, size, cell{})
-	return p
+func (c libCall) stpcpy() cell {
+	n := c.strlen(1)
+	c.copy(c.args[0], n+1, false)
+	return c.offset(0, n)
 }
 
-func (c libCall) realloc() cell {
-	p := c.malloc(c.int(1))
-	if c.args[0] != (cell{}) {
-		old, _ := c.bounds(c.in, &c.args[0], 0)
-		if old.kind == heapObject {
-			c.object(p.origin).copyFrom(0, &old.contents, 0, min(old.size, c.int(1)))
-		}
-		c.free()
-	}
-	return p
-}
-
-func (c libCall) free() cell {
-	if c.args[0] == (cell{}) {
-		return cell{}
-	}
-	o, at := c.bounds(c.in, &c.args[0], 0)
-	if o.kind == bufferObject {
-		unsupported("freeing memory that came as an input")
-	}
-	if o.kind != heapObject || at != 0 {
-		undefined("the pointer to free did not come from malloc")
-	}
-	c.release(o)
-	o.contents = contents{}
-	return cell{}
+func (c libCall) stpncpy() cell {
+	n := uint64(len(c.text(1, c.int(2))))
+	c.setMemory(c.in, new(c.offset(0, n)), cell{}, c.int(2)-n)
+	c.copy(c.args[0], n, false)
+	return c.offset(0, n)
 }

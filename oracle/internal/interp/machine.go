@@ -12,12 +12,17 @@ import (
 type machine struct {
 	*Program
 	memory
+	history
 	*storage     // nil for the machine that folds constants
 	steps        int64
-	depth        int
 	frames       int // the cells of the active calls
 	at           *instr
+	calls        []activation
+	callCount    int64
+	conduct      conduct // that the active calls have promised
 	guards       []*guard
+	notes        []activeNote
+	starting     bool // the constructors are running
 	choices      rand.PCG
 	drew         bool
 	onBreach     func(*ir.Value, ir.Flags) bool
@@ -29,6 +34,13 @@ type machine struct {
 	item, items  int   // of a dispatch
 	loaded       state // of all that was loaded
 	status       int
+	stream       string // that was last printed to; empty for the standard output
+
+	exceptions []exception // that have been thrown
+	landing    *landing
+	caught     [2]cell
+	probe      probe
+	nextProbe  int64 // in steps left
 }
 
 // start readies a machine that is new or released.
@@ -36,6 +48,9 @@ func (m *machine) start(p *Program, options Options) *machine {
 	m.Program, m.steps, m.onBreach, m.onMisaligned, m.path = p, options.Steps, options.Breach, options.Misaligned, options.path
 	m.choices.Seed(options.Seed, 0)
 	m.table, m.top = slices.Grow(m.table, len(p.symbols))[:len(p.symbols)], p.end
+	m.events = options.Events || options.source != nil
+	m.source = options.source
+	m.scheduleProbe()
 	if options.Trace {
 		m.trace = map[*ir.Value][]cell{}
 	}
@@ -63,7 +78,10 @@ func (m *machine) breached(in *instr, flags ir.Flags) bool {
 // of its result, which are among regs.
 func (m *machine) execute(fn *function, regs []cell) []cell {
 	for b := fn.entry; ; {
-		m.spend(b.cost)
+		m.steps -= int64(b.cost)
+		if m.steps < m.nextProbe {
+			m.checkProgress(b, regs)
+		}
 		for i := range b.code {
 			in := &b.code[i]
 			m.at = in
@@ -84,6 +102,15 @@ func (m *machine) execute(fn *function, regs []cell) []cell {
 			}
 		case ir.OpSwitch:
 			taken = &b.edges[slices.IndexFunc(b.cases, m.certain(&regs[exit.a], exit.width, "the switch's value").equal)+1]
+		case ir.OpInvoke:
+			taken = &b.edges[0]
+			if !m.try(b.call, regs) {
+				taken = &b.edges[1]
+			}
+		case ir.OpIndirectBr:
+			taken = m.indirectEdge(fn, b, &regs[exit.a])
+		case ir.OpResume:
+			m.resume(exit, regs[exit.a:exit.a+exit.n])
 		default:
 			undefined("unreachable is reached")
 		}
@@ -136,41 +163,12 @@ func (m *machine) record(fn *function, b *block, regs []cell) {
 	}
 }
 
-// tooDeep uses up the steps, so that callers give up on an endless recursion as soon as on an endless loop.
-func (m *machine) tooDeep() {
-	m.steps = 0
-	unsupported("calls nested too deeply")
-}
-
-// invoke runs a function under a contract, and frees its allocas.
-func (m *machine) invoke(fn *function, terms *contract, regs []cell) []cell {
-	if m.depth++; m.depth > maxDepth {
-		m.tooDeep()
-	}
-	caller, mark, outer := m.at, len(m.stack), m.frameStart
-	m.frameStart = m.serial
-	var g *guard
-	if terms != nil {
-		g = m.enter(fn, terms, regs)
-	}
-	result := m.execute(fn, regs)
-	if g != nil {
-		result = m.leave(g, result)
-	}
-	for i := range result {
-		m.escape(result[i].origin)
-	}
-	m.popStack(mark)
-	m.at, m.frameStart = caller, outer
-	m.depth--
-	return result
-}
-
 func (m *machine) runConstructors() {
 	list := m.module.Global("llvm.global_ctors")
 	if list == nil || list.Init() == nil {
 		return
 	}
+	m.starting = true
 	byPriority := func(a, b *ir.Value) int { return cmp.Compare(a.Member(0).Uint(), b.Member(0).Uint()) }
 	for _, entry := range slices.SortedStableFunc(slices.Values(list.Init().Args()), byPriority) {
 		f := m.module.Func(entry.Member(1).Name())
@@ -180,4 +178,5 @@ func (m *machine) runConstructors() {
 		fn := m.function(f)
 		m.invoke(fn, fn.contract, fn.frame())
 	}
+	m.starting, m.startup = false, m.position
 }

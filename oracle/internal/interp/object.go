@@ -13,7 +13,7 @@ type objectKind uint8
 const (
 	globalObject objectKind = iota
 	funcObject
-	bufferObject // of the input; the only kind whose address can be determined
+	bufferObject // of the input, or foreign; the only kind whose address can be determined
 	stackObject
 	heapObject
 )
@@ -28,6 +28,11 @@ type object struct {
 	reach             uint64    // the end of the furthest access
 	sharers           []sharers // by byte, in a dispatch
 	freed             bool
+	written           bool
+	watched           bool // an access must be checked even when no call is guarded
+	life              int  // counts its lifetime markers
+	invariants        *invariants
+	snapshot          *contents // that an unknown function last saw
 	contents
 }
 
@@ -44,11 +49,18 @@ type memory struct {
 	unused     []uint32
 	stack      []uint32 // the allocas and views of the active calls
 	buffers    []uint32
+	pages      []uint32 // of foreign memory
+	changes    int64    // counts those of memory that a probe for an endless loop cannot see
 	top, used  uint64
 	peak       uint64 // of used
 	serial     int
 	frameStart int    // the serial when the current function was entered
 	worldSeed  uint64 // of the contents of globals that are only declared
+
+	invariantValues map[uint64][]cell // that !invariant.group has seen, by address
+	offsetsNull     bool              // a pointer has been made by adding to null
+	mixesOrigins    bool              // equal pointers of different provenance have been compared, or may have been
+	usesHeap        bool
 }
 
 type symbol struct {
@@ -103,10 +115,12 @@ func (p *Program) extent(g *ir.Global) (size, align uint64) {
 	switch {
 	case g.Align() != 0:
 		return size, g.Align()
-	case p.mode == Every:
+	case p.mode == Every || g.Init() == nil:
 		return size, p.layout.Align(t)
+	case size > 16: // DataLayout::getPreferredAlign raises these
+		return size, max(p.layout.PreferredAlign(t), 16)
 	}
-	return size, max(p.layout.PreferredAlign(t), 16)
+	return size, p.layout.PreferredAlign(t)
 }
 
 func (p *Program) addressOf(ref *ir.Value) (c cell) {
@@ -119,6 +133,7 @@ func (p *Program) addressOf(ref *ir.Value) (c cell) {
 		p.constant(p.module.Global(ref.Name()).Init(), target[:])
 		return target[0]
 	}
+	p.screenMetadata(p.symbols[id].Attachments())
 	return pointerTo(id, p.symbols[id].base, p.symbols[id].size, p.layout.Bits(ref.Type()))
 }
 
@@ -159,6 +174,9 @@ func (m *machine) materialise(o *object) {
 	m.claim(o.size)
 	s := &m.symbols[m.origins[o.symbol.Name()]]
 	init := m.module.Global(s.Name()).Init()
+	if init == nil && m.source != nil {
+		m.screenDeclaredVariable(s.Name())
+	}
 	o.reset(o.size, m.storage)
 	switch {
 	case init == nil:
@@ -242,6 +260,7 @@ func (m *machine) allocate(kind objectKind, size, align uint64, pointerWidth int
 	if kind == stackObject {
 		m.stack = append(m.stack, id)
 	}
+	m.usesHeap = m.usesHeap || kind == heapObject
 	return pointerTo(id, o.base, size, pointerWidth)
 }
 
@@ -281,7 +300,7 @@ func (m *machine) popStack(mark int) {
 }
 
 // locate returns a pointer's object, or nil. One with no provenance belongs to
-// the object at its address; in mode Every only an input can be found so.
+// the object at its address; in mode Every only an input or foreign memory can be found so.
 func (m *machine) locate(p *cell) *object {
 	if p.origin != 0 {
 		return m.object(p.origin)
@@ -291,7 +310,10 @@ func (m *machine) locate(p *cell) *object {
 			return o
 		}
 	}
-	if m.mode == Every || p.bits == 0 {
+	if m.mode == Every {
+		return m.table[m.page(p.bits, false)].object
+	}
+	if p.bits == 0 || p.bits < ownStart && len(m.pages) > 0 || p.bits > m.top+gap { // an output finds foreign memory only as it uses it
 		return nil
 	}
 	m.spend(uint64(len(m.table)) / 16)

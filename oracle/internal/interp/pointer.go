@@ -14,6 +14,9 @@ func (t *translator) gep(in instr, at []slot) {
 	if typ.HoldsScalable() {
 		unsupported("the type " + typ.String())
 	}
+	if v.IsConst() && t.mode == Every && v.Keywords().Has("inrange") && t.module.Func("llvm.type.test") != nil {
+		unsupported("inrange, where GlobalSplit can use it")
+	}
 	steps := make([]gepStep, 0, len(at)-1)
 	for i, index := range v.Args()[1:] {
 		step := gepStep{index: at[i+1], width: index.Type().Scalar().Bits()}
@@ -89,6 +92,7 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 		broken |= wrapped(overflow|carry&ir.NUW) | flagIf(carry.Has(ir.NUW) != (signExtend(offset, width) < 0), ir.InBounds|ir.NUSW)
 		inside = inside && p.bits-o.base <= o.size
 	}
+	m.offsetsNull = m.offsetsNull || moved && p.origin == 0 && p.bits == total
 	switch {
 	case open || moved && !inside && o != nil && m.floats(o):
 		broken = gepFlags
@@ -133,6 +137,8 @@ func (m *machine) compareAddresses(in *instr, x, y *cell) (result, decided bool)
 			(o.symbol == nil || !o.symbol.Keywords().Has("unnamed_addr") && (!o.readOnly || !o.symbol.Keywords().Has("local_unnamed_addr")))
 	}
 	switch equality := in.pred == ir.EQ || in.pred == ir.NE; {
+	case a == b && a != nil && a.kind == funcObject: // blocks may be merged
+		decided = x.bits == y.bits
 	case a == b:
 		decided = equality || !in.pred.IsSigned() && within(x, a) && within(y, b)
 	case *x == cell{} || *y == cell{}:
@@ -140,6 +146,7 @@ func (m *machine) compareAddresses(in *instr, x, y *cell) (result, decided bool)
 	default:
 		decided = equality && apart(x, a) && apart(y, b)
 	}
+	m.mixesOrigins = m.mixesOrigins || a != nil && b != nil && x.origin != y.origin && (x.bits == y.bits || !decided)
 	return holds(in.pred, in.width, x.value(), y.value()), decided
 }
 

@@ -84,7 +84,7 @@ func (c libCall) convert(s spec, arg int) string {
 	case 's':
 		return s.pad("", string(c.text(arg, uint64(s.precision))), false)
 	case 'd', 'i', 'u', 'o', 'x', 'X':
-		return s.integer(c.int(arg), c.in.v.CallArgs()[arg].Type().Bits())
+		return s.integer(c.int(arg), c.in.v.CallArgs()[c.skipped+arg].Type().Bits())
 	case 'f', 'F', 'e', 'E', 'g', 'G':
 		return s.float(math.Float64frombits(c.int(arg)))
 	}

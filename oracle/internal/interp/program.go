@@ -11,6 +11,7 @@ package interp
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -42,7 +43,11 @@ type End uint8
 const (
 	Returned End = iota
 	Exited
+	Unwound   // by an exception
+	Halted    // in a call that never returns
+	Endless   // as has been proved
 	Trapped   // by abort or llvm.trap
+	Diverged  // from the events of its source
 	Undefined // behaviour
 	Chose     // what happens next depends on a free choice
 	OutOfSteps
@@ -50,7 +55,8 @@ const (
 )
 
 var endNames = [...]string{
-	"returned", "exited", "trapped", "undefined behaviour", "depends on a free choice", "out of steps", "unsupported",
+	"returned", "exited", "unwound", "halted", "endless", "trapped", "diverged",
+	"undefined behaviour", "depends on a free choice", "out of steps", "unsupported",
 }
 
 func (e End) String() string { return endNames[e] }
@@ -66,6 +72,11 @@ type Program struct {
 	end     uint64 // of the symbols' addresses
 	cells   map[*ir.Type]int
 	folder  *machine // evaluates constant expressions; nil until there is one
+
+	callsUnknown *bool // nil until it is asked
+	histories    map[tagHistory]*tagHistory
+	risky        map[string]string // see findRiskySpeculation; nil until it is needed
+	named        map[string]bool   // see isCalled; nil until it is needed
 }
 
 // Load prepares a valid module, which must not change afterwards.
@@ -91,7 +102,15 @@ type Options struct {
 	// Trace keeps the last value of each instruction for [Outcome.Constant].
 	Trace bool
 
-	path uint
+	// Events lets a source call unknown functions and use foreign memory, and counts a
+	// trap, an exception and an endless loop as ends. Only a run with Against can be compared with it.
+	Events bool
+	// Against is the cover of a source that ran with Events. An output's events are checked
+	// against that source's, and get the same answers.
+	Against []*Outcome
+
+	path   uint
+	source *Outcome // one of Against
 }
 
 // Outcome is what a run did.
@@ -104,7 +123,10 @@ type Outcome struct {
 	Steps  int64
 	// Doubtful says that a load gave undef or poison, or a branch was a free choice.
 	Doubtful bool
+	// Beyond says how the run would have gone wrong, had the call that halted it returned.
+	Beyond string
 
+	entry      *ir.Func
 	result     []cell
 	resultType *ir.Type
 	machine    *machine
@@ -114,7 +136,7 @@ type Outcome struct {
 func (o *Outcome) Drew() bool { return o.machine.drew }
 
 // Finished reports whether the run's results can be compared.
-func (o *Outcome) Finished() bool { return o.End <= Exited }
+func (o *Outcome) Finished() bool { return o.End < Trapped || o.End == Trapped && o.machine.events }
 
 // stop unwinds a run.
 type stop struct {
@@ -146,9 +168,28 @@ func attempt(work func()) (stopped *stop) {
 // Run runs the module's constructors and then a function that it defines. In mode
 // Every it follows one path; see [Program.Cover].
 func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
+	if len(options.Against) == 0 {
+		return p.run(f, input, options)
+	}
+	// The paths of a cover may have different events, and the output need follow only one.
+	var furthest *Outcome
+	for _, options.source = range options.Against {
+		o := p.run(f, input, options)
+		if len(options.Against) == 1 || !o.machine.consulted || Compare(options.source, o) == nil {
+			return o
+		}
+		if furthest == nil || o.machine.position > furthest.machine.position {
+			furthest = o
+		}
+	}
+	return furthest
+}
+
+func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
 	m := spareMachines.Get().(*machine).start(p, options)
-	o := &Outcome{machine: m, resultType: f.Result()}
+	o := &Outcome{machine: m, entry: f, resultType: f.Result()}
 	stopped := attempt(func() {
+		p.screenSpeculation(f)
 		m.placeBuffers(input)
 		m.runConstructors()
 		fn := p.function(f)
@@ -168,6 +209,9 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 		}
 	case f.Result().IsInt():
 		o.Status = int(int32(o.result[0].bits))
+	}
+	if o.End >= Undefined && options.Events && !strings.HasPrefix(o.Why, InternalError) {
+		m.haltEarlier(o)
 	}
 	o.Stdout, o.Steps, o.Doubtful = m.stdout, options.Steps-m.steps, m.loaded != 0 || m.forks > 0
 	return o

@@ -67,25 +67,44 @@ func (m *machine) showPointer(c cell) string {
 	if c == (cell{}) {
 		return "null"
 	}
+	steps := m.steps
 	m.steps = 1 << 62
 	o := m.locate(&c)
-	if o == nil {
+	m.steps = steps
+	if o == nil || m.pageIndex(o.base) >= 0 {
 		return fmt.Sprintf("%#x", c.bits)
 	}
-	name := "local"
-	if o.symbol != nil {
-		name = string(ir.AppendName([]byte("@"), o.symbol.Name()))
-	} else if i := slices.IndexFunc(m.buffers, func(id uint32) bool { return m.object(id) == o }); i >= 0 {
-		name = "&" + strconv.Itoa(i)
+	return fmt.Sprintf("%s%+d", m.objectName(o), int64(c.bits-o.base))
+}
+
+// showAddress shows an address that is the same in a source and its output.
+func (m *machine) showAddress(address uint64) string {
+	for i, id := range m.buffers {
+		if o := m.object(id); address-o.base <= o.size {
+			return fmt.Sprintf("&%d%+d", i, address-o.base)
+		}
 	}
-	return fmt.Sprintf("%s%+d", name, int64(c.bits-o.base))
+	return fmt.Sprintf("%#x", address)
+}
+
+func (m *machine) objectName(o *object) string {
+	i := slices.IndexFunc(m.buffers, func(id uint32) bool { return m.object(id) == o })
+	switch {
+	case o.symbol != nil:
+		return string(ir.AppendName([]byte("@"), o.symbol.Name()))
+	case i >= 0:
+		return "&" + strconv.Itoa(i)
+	case o.kind == bufferObject:
+		return fmt.Sprintf("%#x", o.base)
+	}
+	return "local"
 }
 
 // ChangedBuffers describes the input's buffers that the run changed.
 func (o *Outcome) ChangedBuffers(input Input) (lines []string) {
 	for i, id := range o.machine.buffers {
 		if buffer := o.machine.object(id); !slices.Equal(buffer.data, input.Buffers[i].Data) {
-			lines = append(lines, fmt.Sprintf("&%d = %s", i, o.machine.showBytes(buffer, 0, buffer.size)))
+			lines = append(lines, fmt.Sprintf("&%d = %s", i, o.machine.showBytes(&buffer.contents, 0, buffer.size)))
 		}
 	}
 	return lines

@@ -40,7 +40,7 @@ func (o *Outcome) Release() {
 	}
 	m.nObjects, m.nBytes = 0, 0
 	*m = machine{
-		storage: m.storage, scratch: m.scratch, guards: m.guards[:0],
+		storage: m.storage, scratch: m.scratch, guards: m.guards[:0], calls: m.calls[:0],
 		memory: memory{table: m.table[:0], touched: m.touched[:0], unused: m.unused[:0], stack: m.stack[:0], buffers: m.buffers[:0]},
 	}
 	o.machine = nil

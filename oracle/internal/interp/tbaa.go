@@ -1,81 +1,123 @@
 package interp
 
-import (
-	"slices"
+import "github.com/irsift/irsift/compiler/ir"
 
-	"github.com/irsift/irsift/compiler/ir"
-)
+// A source that breaks its own type-based alias metadata has undefined behaviour.
+// Mode Every keeps for each byte the tag of its last store and those of the loads
+// since, and stops at an access that the metadata might let LLVM move past one of them.
 
-// A source that breaks its own type-based alias metadata has undefined
-// behaviour. Mode Every stops at each load that the metadata might call
-// unrelated to the store before it.
+// tagHistory is an immutable list, with the latest access first.
+type tagHistory struct {
+	tag    *ir.Node
+	wrote  bool
+	before *tagHistory
+}
 
-// uncheckedMetadata makes promises that a source might break unnoticed.
-var uncheckedMetadata = []string{"invariant.group", "invariant.load"}
+// taggedField is a part of an access that has a tag of its own, from !tbaa.struct.
+type taggedField struct {
+	offset, size uint64
+	tag          *ir.Node
+}
 
 func (t *translator) typeTag(v *ir.Value) *ir.Node {
-	if t.mode != Every {
+	if t.mode != Every || len(v.Attachments()) == 0 {
 		return nil
 	}
-	for _, m := range v.Attachments() {
-		if slices.Contains(uncheckedMetadata, m.Key()) {
-			unsupported("!" + m.Key())
+	return t.module.Node(v.Attachments().Get("tbaa"))
+}
+
+func numberAt(n *ir.Node, i int) uint64 {
+	if i < len(n.Fields()) && n.Fields()[i].Const() != nil {
+		return n.Fields()[i].Const().Uint()
+	}
+	return 0
+}
+
+// isImmutable also knows the oldest form, in which a type's node is its own tag.
+func isImmutable(tag *ir.Node) bool {
+	if len(tag.Fields()) > 0 && tag.Fields()[0].Kind() == ir.MetaString {
+		return numberAt(tag, 2) != 0
+	}
+	return numberAt(tag, 3) != 0
+}
+
+func (p *Program) taggedFields(list *ir.Node) (fields []taggedField) {
+	for i := 0; i+2 < len(list.Fields()); i += 3 {
+		if tag := p.operandNode(list, i+2); tag != nil {
+			fields = append(fields, taggedField{numberAt(list, i), numberAt(list, i+1), tag})
 		}
 	}
-	tag := t.module.Node(v.Attachments().Get("tbaa"))
-	if tag != nil && len(tag.Fields()) > 3 && tag.Fields()[3].Const() != nil && !tag.Fields()[3].Const().IsZero() {
-		unsupported("!tbaa that calls memory immutable")
-	}
-	return tag
+	return fields
 }
 
-func (c *contents) setTags(at, size uint64, tag *ir.Node) {
-	if c.tags == nil {
-		c.tags = make([]*ir.Node, len(c.data))
-	}
-	for i := range size {
-		c.tags[at+i] = tag
-	}
-}
-
-func (m *machine) checkTags(o *object, at, size uint64, tag *ir.Node) {
-	if o.tags == nil {
+func (m *machine) checkTags(o *object, at, size uint64, tag *ir.Node, how access) {
+	if o.readOnly {
 		return
 	}
-	for _, stored := range o.tags[at : at+size] {
-		if stored != nil && stored != tag && !m.reaches(stored, tag) && !m.reaches(tag, stored) {
-			undefined("!tbaa does not let the load see the store before it")
+	if o.tags == nil {
+		o.tags = make([]*tagHistory, len(o.data))
+	}
+	var before, after *tagHistory
+	for i, history := range o.tags[at : at+size] {
+		if i == 0 || history != before {
+			before, after = history, m.extend(tagHistory{tag, how&writes != 0, history})
 		}
+		o.tags[at+uint64(i)] = after
 	}
 }
 
-func (m *machine) operandNode(n *ir.Node, i int) *ir.Node {
+// extend checks the latest access of a history, and returns what must be remembered of it all.
+func (p *Program) extend(h tagHistory) *tagHistory {
+	if last := h.before; last != nil && last.tag == h.tag && (last.wrote || !h.wrote) {
+		return last
+	}
+	if known := p.histories[h]; known != nil {
+		return known
+	}
+	extended := new(h)
+	for earlier := h.before; earlier != nil; earlier = earlier.before {
+		if (h.wrote || earlier.wrote) && !p.reaches(earlier.tag, h.tag) && !p.reaches(h.tag, earlier.tag) {
+			undefined("!tbaa calls two accesses unrelated that overlap")
+		}
+		if earlier.tag == h.tag && !h.wrote {
+			extended = h.before
+		}
+	}
+	if h.wrote {
+		extended.before = nil
+	}
+	if p.histories == nil {
+		p.histories = map[tagHistory]*tagHistory{}
+	}
+	// Each distinct list is kept once, so that the table does not grow with the run.
+	if same := p.histories[*extended]; same != nil {
+		extended = same
+	}
+	p.histories[h], p.histories[*extended] = extended, extended
+	return extended
+}
+
+func (p *Program) operandNode(n *ir.Node, i int) *ir.Node {
 	if n == nil || i >= len(n.Fields()) {
 		return nil
 	}
-	return m.module.Node(n.Fields()[i])
+	return p.module.Node(n.Fields()[i])
 }
 
 // reaches walks from a tag's base type down its fields, and then up the scalar
 // types' parents, and reports whether it meets the other tag on the way.
-func (m *machine) reaches(tag, other *ir.Node) bool {
-	offsetAt := func(n *ir.Node, i int) uint64 {
-		if i < len(n.Fields()) && n.Fields()[i].Const() != nil {
-			return n.Fields()[i].Const().Uint()
-		}
-		return 0
-	}
+func (p *Program) reaches(tag, other *ir.Node) bool {
 	const deepest = 100
-	typ, offset := m.operandNode(tag, 0), offsetAt(tag, 2)
+	typ, offset := p.operandNode(tag, 0), numberAt(tag, 2)
 	for range deepest {
-		if typ == nil || typ == m.operandNode(other, 0) {
-			return typ != nil && offset == offsetAt(other, 2)
+		if typ == nil || typ == p.operandNode(other, 0) {
+			return typ != nil && offset == numberAt(other, 2)
 		}
 		field := 1
-		for field+2 < len(typ.Fields()) && offsetAt(typ, field+3) <= offset {
+		for field+2 < len(typ.Fields()) && numberAt(typ, field+3) <= offset {
 			field += 2
 		}
-		typ, offset = m.operandNode(typ, field), offset-offsetAt(typ, field+1)
+		typ, offset = p.operandNode(typ, field), offset-numberAt(typ, field+1)
 	}
 	return false
 }

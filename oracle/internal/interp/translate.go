@@ -14,7 +14,11 @@ type function struct {
 	slots    []slot // by ID
 	template []cell // the first frame, from which others get the constants
 	spare    [][]cell
+	params   []slot
 	contract *contract
+
+	variables []uint32 // see variablesOf; nil until it is needed
+	compared  []uint64 // see callerConstants; nil until it is needed
 
 	nullIsValid bool
 	fastMath    ir.Flags // that the function's attributes give all its operations
@@ -28,6 +32,7 @@ type block struct {
 	params []*ir.Value // of the function, in its entry block
 	cost   uint64
 	code   []instr
+	call   []instr // of an invoke
 	exit   instr
 	edges  []edge
 	cases  []word // of the edges after the first
@@ -78,6 +83,8 @@ type translator struct {
 	code      []instr            // of the whole function
 	cost      uint64
 	dormant   map[*ir.Value]bool // allocas that lifetime.start brings to life
+	hasStack  bool               // the function has allocas, or arguments in memory
+	parallel  *parallelLoops     // nil if there is none
 	extracted []uint8            // by ID, a bit for each member of a struct that is used
 }
 
@@ -94,17 +101,22 @@ func (p *Program) function(f *ir.Func) *function {
 	fn.slots = make([]slot, f.NumValues())
 	cells, instrs := estimate(f)
 	fn.template, t.code = make([]cell, 0, cells), make([]instr, 0, instrs)
-	fn.contract = p.contractOf(attrs, f.Params())
+	p.screenDefinition(f)
+	fn.contract = p.contractOf(attrs, f.Params(), false)
 	fn.nullIsValid, fn.flushes = attrs.Func.Has("null_pointer_is_valid"), flushesDenormals(attrs.Func)
 	if p.mode == Every {
 		fn.fastMath = fastMathOf(attrs.Func)
 	}
-	for _, param := range f.Params() {
-		t.operand(param)
+	fn.params = make([]slot, len(f.Params()))
+	for i, param := range f.Params() {
+		fn.params[i] = t.operand(param)
 	}
-	t.findDormant(f)
+	t.studyStack(f)
 	blocks := make([]block, f.NumBlocks())
 	order := f.ReversePostorder()
+	if p.mode == Every {
+		t.studyLoops(order)
+	}
 	for _, b := range order {
 		t.block(b, blocks)
 	}
@@ -226,13 +238,16 @@ func (t *translator) block(source *ir.Block, blocks []block) {
 			t.promise(param, t.operand(param), t.promiseOf(f.CallAttrs().Param(i), nil))
 		}
 	}
+	t.countIteration(source)
 	for _, v := range source.Instrs() {
 		t.guarded(v, func() {
+			t.screenMetadata(v.Attachments())
 			t.refuseCapture(v)
 			if v.Op().IsTerminator() {
+				t.enterLoops(source)
 				t.terminator(v, b)
 			} else {
-				t.instruction(v)
+				t.noted(v, (*translator).instruction)
 			}
 		})
 	}
@@ -240,20 +255,18 @@ func (t *translator) block(source *ir.Block, blocks []block) {
 	for i, succ := range source.Succs() {
 		b.edges[i].to = &blocks[succ.ID()]
 	}
-	if source.Terminator().Op() == ir.OpInvoke {
-		b.edges = b.edges[:1] // nothing here can throw
-	}
 	b.source, b.code = source, slices.Clip(t.code[first:])
-	b.cost = t.cost + uint64(len(b.code)+1+len(b.cases)/8)
+	b.cost = t.cost + uint64(len(b.code)+len(b.call)+1+len(b.cases)/8)
 }
 
 func (t *translator) terminator(v *ir.Value, b *block) {
-	b.exit = instr{v: v, op: v.Op()}
+	b.exit = instr{v: v, fn: t.fn, op: v.Op()}
 	switch v.Op() {
 	case ir.OpInvoke:
-		t.call(v)
-		b.exit.op = ir.OpBr
-	case ir.OpRet, ir.OpBr, ir.OpSwitch, ir.OpUnreachable:
+		first := len(t.code)
+		t.noted(v, (*translator).call)
+		b.call, t.code = slices.Clone(t.code[first:]), t.code[:first]
+	case ir.OpRet, ir.OpResume, ir.OpIndirectBr, ir.OpBr, ir.OpSwitch, ir.OpUnreachable:
 		if len(v.Args()) == 0 {
 			return
 		}
@@ -298,7 +311,13 @@ func (t *translator) phis(order []*ir.Block, blocks []block) {
 
 func (t *translator) instruction(v *ir.Value) {
 	switch v.Op() {
-	case ir.OpDebug, ir.OpFence:
+	case ir.OpDebug:
+	case ir.OpFence:
+		t.synchronise(instr{v: v})
+	case ir.OpLandingPad:
+		t.landingPad(t.start(v, t.operand(v), nil, nil))
+	case ir.OpVAArg:
+		t.vaArg(t.start(v, t.operand(v), v.Args(), []slot{t.operand(v.Arg(0))}))
 	case ir.OpCall:
 		t.call(v)
 	case ir.OpPhi:

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -27,14 +28,19 @@ type View struct {
 // that it has left alone do not count, or code that stores only free bits would seem to
 // have been compared.
 func (o *Outcome) Yield(input Input, view View) (y Yield) {
-	if o.End != Returned || len(o.Stdout) > 0 {
+	m := o.machine
+	if o.End != Returned || len(o.Stdout) > 0 || m.hasEffects() {
 		return Determined
 	}
-	m := o.machine
 	y = o.resultYield(view)
 	for i, id := range m.buffers {
 		if y != Determined {
 			y = max(y, m.changeYield(m.object(id), input.Buffers[i].Data, nil))
+		}
+	}
+	for _, id := range m.pages {
+		if page := m.object(id); y != Determined && page.written {
+			y = max(y, m.pageYield(page))
 		}
 	}
 	for _, id := range m.touched {
@@ -67,11 +73,38 @@ func (o *Outcome) resultYield(view View) Yield {
 	for i, c := range o.result {
 		member := i % len(leaves) // a dispatch has the results of all its work-items
 		hidden := view.Hides != nil && view.Hides(member) || c.origin != 0 && !isVisible(m.object(c.origin))
+		if m.events && c.origin != 0 && holdsResults(m.object(c.origin)) {
+			return Determined
+		}
 		if !hidden && !c.isPoison() && !c.mask().equal(ones(m.layout.Bits(leaves[member]))) {
 			return Determined
 		}
 	}
 	return OnlyFree
+}
+
+// hasEffects reports whether the function under test made an event that its output must make too.
+func (m *machine) hasEffects() bool {
+	if e, _ := m.nextEvent(m.startup); e != nil {
+		return true
+	}
+	for _, queries := range m.queries {
+		if slices.ContainsFunc(queries, func(e *event) bool { return e.required }) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsResults reports whether a returned pointer leads to determined bytes on the heap.
+func holdsResults(o *object) bool { return o.kind == heapObject && slices.Contains(o.marks, 0) }
+
+func (m *machine) pageYield(page *object) Yield {
+	first := &object{size: pageSize}
+	first.resize(pageSize, nil)
+	m.steps = 1 << 62
+	m.fillForeign(first, m.pageSeed(page.base))
+	return m.changeYield(page, first.data, nil)
 }
 
 func (m *machine) globalYield(global *object) Yield {

@@ -63,7 +63,7 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 		seen.reason.Ours = false
 		return seen
 	}
-	cover := p.source.Cover(f, input, interp.Options{Steps: p.c.StepLimit(f)})
+	cover := p.source.Cover(f, input, interp.Options{Steps: p.c.StepLimit(f), Events: true})
 	want := slices.MaxFunc(cover, func(a, b *interp.Outcome) int { return cmp.Compare(a.Steps, b.Steps) })
 	steps := want.Steps * int64(len(cover))
 	if !want.Finished() {
@@ -75,7 +75,7 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 		return slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil })
 	}
 	// The choices depend on nothing else, so that a stored input replays.
-	options, twinInput := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input)}, RenameArgs(input, f, twin)
+	options, twinInput := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input), Against: cover}, RenameArgs(input, f, twin)
 	got := p.output.Run(twin, twinInput, options)
 	for left := p.c.redraws(); left > 0 && got.Drew() && got.Finished() && isAllowed(got); left-- {
 		options.Seed++

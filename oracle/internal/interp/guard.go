@@ -1,0 +1,382 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// A guard watches the memory accesses of one call. Each pointer argument that the
+// contract speaks of gets an origin of its own, a view, which everything derived
+// from the argument inherits. So an access can tell which argument of each active
+// call it is based on, by walking from its origin up the views' parents. A view
+// outlives its call, and then holds only the limit on what may be captured.
+
+// guard is a contract in force.
+type guard struct {
+	*contract
+	serial      int // of the last object that is older than the call
+	callerStart int // and of the last that is older than its caller
+	views       []*view
+	returned    []cell
+	written     byteSet // during the call, if some memory is write-only
+}
+
+// view is a pointer argument, and all that is derived from it during the call.
+type view struct {
+	*paramTerms
+	guard   *guard // nil once the call has returned
+	parent  uint32
+	object  *object
+	start   uint64          // the argument's address
+	uses    map[uint64]uses // by offset divided by 64; nil unless it is held to noalias
+	pending byteSet         // the bytes that it has yet to initialise
+}
+
+// uses has a bit for each of 64 bytes.
+type uses struct{ own, other, written uint64 }
+
+// byteSet has a bit for each byte, under its address divided by 64.
+type byteSet map[uint64]uint64
+
+// eachWord calls do with the bits of a range of bytes, 64 at a time.
+func eachWord(at, size uint64, do func(word, bits uint64)) {
+	for end := at + size; at < end; at = at&^63 + 64 {
+		do(at/64, lowBits(int(min(end-at, 64)))<<(at%64))
+	}
+}
+
+func (s byteSet) add(at, size uint64) {
+	eachWord(at, size, func(word, bits uint64) { s[word] |= bits })
+}
+
+func (s byteSet) remove(at, size uint64) {
+	eachWord(at, size, func(word, bits uint64) {
+		s[word] &^= bits
+		if s[word] == 0 {
+			delete(s, word)
+		}
+	})
+}
+
+func (s byteSet) has(at uint64) bool { return s[at/64]>>(at%64)&1 != 0 }
+
+// enter starts to guard a call, whose arguments are at these places in regs.
+func (m *machine) enter(in *instr, terms *contract, args []slot, regs []cell) *guard {
+	g := &guard{contract: terms, serial: m.serial, callerStart: m.frameStart}
+	writeOnly := terms.deniedArgs == reads || terms.deniedOther == reads
+	for i := range terms.params {
+		param := &terms.params[i]
+		if param.index >= len(args) {
+			break
+		}
+		at := args[param.index]
+		cells := regs[at.first : at.first+at.n]
+		if param.returned {
+			g.returned = slices.Clone(cells)
+		}
+		if param.byValue {
+			cells[0] = m.copyArgument(in, &cells[0], param)
+		}
+		writeOnly = writeOnly || param.denied == reads
+		for lane := range cells {
+			if param.isPointer {
+				m.addView(g, param, &cells[lane])
+			}
+		}
+	}
+	if writeOnly {
+		g.written = byteSet{}
+	}
+	m.guards = append(m.guards, g)
+	for _, v := range g.views {
+		m.openView(v)
+	}
+	return g
+}
+
+func (m *machine) copyArgument(in *instr, p *cell, param *paramTerms) cell {
+	from, at := m.touch(in, p, param.size, 1, reads)
+	copied := m.allocate(stackObject, param.size, param.align, param.pointerWidth)
+	m.object(copied.origin).copyFrom(0, &from.contents, at, param.size)
+	return copied
+}
+
+func (m *machine) addView(g *guard, param *paramTerms, p *cell) {
+	if p.origin == 0 && p.plain() && m.mode == Every { // such as one that was loaded from the input
+		p.origin = m.originAt(p.bits)
+	}
+	if p.origin == 0 {
+		return
+	}
+	v := &view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin), start: p.bits}
+	if param.noAlias && m.enforcesNoAlias(param.index) {
+		v.uses = map[uint64]uses{}
+	}
+	p.origin = m.newOrigin()
+	m.table[p.origin] = origin{object: v.object, view: v}
+	m.stack, g.views = append(m.stack, p.origin), append(g.views, v)
+}
+
+// enforcesNoAlias is asked as a call starts. LLVM is known to swap equal pointers and to
+// speculate loads, so an output answers only for a noalias that it gave the function under test.
+func (m *machine) enforcesNoAlias(param int) bool {
+	if m.mode == Every {
+		return true
+	}
+	return m.source != nil && len(m.calls) == 0 && !m.starting && !m.source.entry.CallAttrs().Param(param).Has("noalias")
+}
+
+// openView does what a parameter's attributes say happens on entry.
+func (m *machine) openView(v *view) {
+	o := v.object
+	if at := v.start - o.base; v.writable > 0 && at < o.size {
+		size := min(v.writable, o.size-at)
+		if o.readOnly {
+			undefined("a constant is passed as writable")
+		}
+		if v.uses != nil && m.mode == Every {
+			v.use(at, size, writes, true)
+		}
+		// These bytes are loaded and stored back, and LLVM counts on reading them afterwards.
+		for _, g := range m.guards {
+			if g.written != nil && m.mode == One {
+				g.written.add(v.start, size)
+			}
+		}
+	}
+	bounds := integersIn(v.initializes)
+	for i := 0; i+1 < len(bounds); i += 2 {
+		from, size := v.start+uint64(bounds[i]), uint64(bounds[i+1]-bounds[i])
+		if from-o.base > o.size || size > o.size-(from-o.base) {
+			continue // the call fails if it writes there, and may never get that far
+		}
+		if v.pending == nil {
+			v.pending = byteSet{}
+		}
+		m.spend(size / 64)
+		v.pending.add(from, size)
+	}
+}
+
+// leave ends a guard as its call returns.
+func (m *machine) leave(g *guard, result []cell) []cell {
+	result = slices.Clone(result)
+	for i := range result {
+		c := &result[i]
+		if v := m.table[c.origin].view; v != nil && v.guard == g {
+			m.handBack(c, v)
+		}
+		if len(g.returned) == len(result) {
+			arg := g.returned[i]
+			settled := c.state|arg.state == 0 && !c.isFree() && !arg.isFree()
+			if settled && !c.value().equal(arg.value()) || !settled && m.mode == Every {
+				undefined("the result is not the argument marked returned, or may not be")
+			}
+		}
+	}
+	for _, v := range g.views {
+		m.forgetPending(v)
+	}
+	m.dropGuard(g, false)
+	return result
+}
+
+func (m *machine) handBack(c *cell, v *view) {
+	c.origin = v.parent
+	switch limit := v.handedBack; {
+	case v.byValue:
+	case limit == noCapture || limit.address && m.mode == Every:
+		undefined("a pointer that must not be captured is returned")
+	case limit.denied != 0:
+		c.origin = m.limitedOrigin(c.origin, limit)
+	}
+}
+
+// limitedOrigin returns an origin like parent, through which less may be done.
+func (m *machine) limitedOrigin(parent uint32, limit captureLimit) uint32 {
+	id, o := m.newOrigin(), m.object(parent)
+	m.table[id] = origin{object: o, view: &view{paramTerms: &paramTerms{kept: limit}, parent: parent, object: o}}
+	m.escape(id)
+	o.watched = true
+	return id
+}
+
+// forgetPending makes undef of the bytes that a call should have initialised and did not.
+func (m *machine) forgetPending(v *view) {
+	o := v.object
+	if len(v.pending) == 0 || o.freed {
+		return
+	}
+	if o.readOnly {
+		undefined("a constant is passed to be initialised")
+	}
+	if o.kind == globalObject {
+		m.materialise(o)
+	}
+	m.changes++
+	for word, bits := range v.pending {
+		for i := range uint64(64) {
+			if bits>>i&1 != 0 {
+				o.set(word*64+i-o.base, 1, unknown(8, undef))
+			}
+		}
+	}
+}
+
+func (m *machine) dropGuard(g *guard, unwinding bool) {
+	for _, v := range g.views {
+		o := v.object
+		v.guard, v.uses, v.pending = nil, nil, nil
+		o.watched = o.watched || v.kept.denied != 0
+		dead := v.deadOnReturn || v.deadOnUnwind && unwinding
+		if dead && m.mode == Every && o.data != nil && !o.readOnly {
+			o.set(0, o.size, poisonCell)
+			m.changes++
+		}
+	}
+	m.guards = m.guards[:len(m.guards)-1]
+}
+
+// liveView returns the argument of the innermost active call that an origin is based on, or nil.
+func (m *machine) liveView(id uint32) *view {
+	v := m.table[id].view
+	for ; v != nil && v.guard == nil; v = m.table[v.parent].view {
+		m.spend(1)
+	}
+	return v
+}
+
+// uncaptured returns what may not be done through an origin, because a call that
+// has returned promised not to keep it.
+func (m *machine) uncaptured(id uint32) (denied access) {
+	for v := m.table[id].view; v != nil; v = m.table[v.parent].view {
+		if v.guard == nil {
+			denied |= v.kept.denied
+		}
+	}
+	return denied
+}
+
+// eachGuard calls do for each active guard, with the view that p is based on, or nil.
+func (m *machine) eachGuard(p *cell, do func(g *guard, through *view)) {
+	m.spend(uint64(len(m.guards)) / 4)
+	next := m.liveView(p.origin) // a view's parent belongs to an outer call, so one walk serves all
+	for _, g := range slices.Backward(m.guards) {
+		var through *view
+		if next != nil && next.guard == g {
+			through, next = next, m.liveView(next.parent)
+		}
+		do(g, through)
+	}
+}
+
+// denied returns what the call may not do to an object.
+func (g *guard) denied(o *object, through *view) (denied access) {
+	switch {
+	case o.serial > g.serial:
+	case g.tail && o.kind == stackObject && o.serial > g.callerStart:
+		return reads | writes
+	case through != nil:
+		denied = g.deniedArgs
+	default:
+		denied = g.deniedOther
+	}
+	if through != nil {
+		denied |= through.denied
+	}
+	return denied
+}
+
+// checkGuards holds an access to the active contracts. It returns the addresses of the
+// bytes that read as poison: those that are write-only or to be initialised, and not yet written.
+func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, how access) (unreadable []uint64) {
+	if p.origin == 0 && m.mode == One || o.readOnly && (o.kind == globalObject || m.mode == One) {
+		m.noteWrite(p.bits, size, how)
+		return nil
+	}
+	m.eachGuard(p, func(g *guard, through *view) {
+		for _, v := range g.views {
+			if v.uses != nil && v.object == o {
+				v.use(at, size, how, v == through)
+				m.spend(size)
+			}
+		}
+		denied := g.denied(o, through)
+		if denied != reads && denied&how != 0 {
+			undefined("the access breaks the memory attributes of a function or parameter, or a call's tail marker")
+		}
+		var pending byteSet
+		if through != nil {
+			pending = through.pending
+		}
+		for i := uint64(0); how&reads != 0 && (denied == reads || len(pending) > 0) && i < size; i++ {
+			if denied == reads && !g.written.has(p.bits+i) || pending.has(p.bits+i) {
+				unreadable = append(unreadable, p.bits+i)
+			}
+		}
+		if how&writes != 0 && len(pending) > 0 {
+			if pending.has(p.bits) && in.flags.Has(ir.Volatile|ir.Atomic) {
+				undefined("memory is initialised by a volatile or atomic store")
+			}
+			pending.remove(p.bits, size)
+		}
+	})
+	m.noteWrite(p.bits, size, how)
+	return unreadable
+}
+
+func (m *machine) noteWrite(address, size uint64, how access) {
+	for _, g := range m.guards {
+		if g.written != nil && how&writes != 0 {
+			g.written.add(address, size)
+		}
+	}
+}
+
+func (v *view) use(at, size uint64, how access, through bool) {
+	eachWord(at, size, func(word, bytes uint64) {
+		u := v.uses[word]
+		if through {
+			u.own |= bytes
+		} else {
+			u.other |= bytes
+		}
+		if how&writes != 0 {
+			u.written |= bytes
+		}
+		v.uses[word] = u
+		if u.own&u.other&u.written != 0 {
+			undefined("memory behind a noalias pointer is also reached through another")
+		}
+	})
+}
+
+// capture stops a source that may break a promise not to capture a pointer's address.
+func (m *machine) capture(id uint32) {
+	for v := m.table[id].view; v != nil && m.mode == Every; v = m.table[v.parent].view {
+		if v.kept.address && !v.byValue {
+			undefined(mayCapture)
+		}
+	}
+}
+
+// refuseCapture covers a parameter that is null or poison, and so has no view.
+func (t *translator) refuseCapture(v *ir.Value) {
+	if op := v.Op(); t.mode != Every || op != ir.OpPtrToInt && op != ir.OpPtrToAddr && op != ir.OpRet || len(v.Args()) == 0 {
+		return
+	}
+	p, f := v.Arg(0), t.fn.source
+	for p.Op() == ir.OpGEP {
+		p = p.Arg(0)
+	}
+	if p.Op() != ir.OpParam {
+		return
+	}
+	terms := t.termsOf(f.CallAttrs().Param(slices.Index(f.Params(), p)), p.Type())
+	if terms.handedBack.address || terms.kept.address && v.Op() != ir.OpRet {
+		undefined(mayCapture)
+	}
+}
+
+const mayCapture = "a pointer that must not be captured may be"
