@@ -13,8 +13,10 @@ import (
 
 const (
 	pageSize = 1 << 11
-	pageLead = 272 // where pointers into a page start: aligned to 16, and no better
-	maxPages = 128
+	// The rest of a page is a gap. Without one, a source could walk on into the next, and an output that does the same in one access would fail.
+	pageBytes = pageSize - 2*gap
+	pageLead  = 272 // where pointers into a page start: aligned to 16, and no better
+	maxPages  = 128
 
 	// The input's buffers and the module's objects lie between these.
 	ownStart = 1 << 16
@@ -99,10 +101,10 @@ func (m *machine) page(address uint64, mayUseNull bool) uint32 {
 func (m *machine) pageSeed(base uint64) uint64 { return mix(m.worldSeed) ^ base }
 
 func (m *machine) newPage(base uint64) uint32 {
-	m.claim(pageSize)
+	m.claim(pageBytes)
 	o := m.newObject()
-	*o = object{kind: bufferObject, base: base, size: pageSize, align: 1}
-	o.resize(pageSize, m.storage)
+	*o = object{kind: bufferObject, base: base, size: pageBytes, align: 1}
+	o.resize(pageBytes, m.storage)
 	m.fillForeign(o, m.pageSeed(base))
 	id := m.newOrigin()
 	m.table[id] = origin{object: o, escaped: true}

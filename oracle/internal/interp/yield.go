@@ -100,8 +100,8 @@ func (m *machine) hasEffects() bool {
 func holdsResults(o *object) bool { return o.kind == heapObject && slices.Contains(o.marks, 0) }
 
 func (m *machine) pageYield(page *object) Yield {
-	first := &object{size: pageSize}
-	first.resize(pageSize, nil)
+	first := &object{size: pageBytes}
+	first.resize(pageBytes, nil)
 	m.steps = 1 << 62
 	m.fillForeign(first, m.pageSeed(page.base))
 	return m.changeYield(page, first.data, nil)

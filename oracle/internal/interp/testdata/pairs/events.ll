@@ -41,6 +41,7 @@ declare void @llvm.sideeffect()
 declare i32 @llvm.eh.typeid.for.p0(ptr)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
 ; wrong value
@@ -76,6 +77,22 @@ define ptr @may_be_null.out() { %p = call nonnull ptr @find()  ret ptr %p }
 ; wrong value
 define void @foreign_store() { %p = call ptr @find()  store i32 8, ptr %p  ret void }
 define void @foreign_store.out() { %p = call ptr @find()  store i32 9, ptr %p  ret void }
+; inconclusive
+define void @past_a_page() nounwind willreturn {
+entry:
+  %p = call nonnull ptr @find()
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i8, ptr %p, i64 %i
+  store i8 0, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 2000
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+define void @past_a_page.out() { %p = call ptr @find()  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 2000, i1 false)  ret void }
 ; refines
 define void @same_string() { call void @take(ptr @hello)  ret void }
 define void @same_string.out() { call void @take(ptr @hello.again)  ret void }
