@@ -38,7 +38,7 @@ var (
 type reach func(lane int, data []byte, stores bool) queue
 
 // addressing reads an instruction's address operands.
-type addressing func(w *wave, in *instr, operands []operand) reach
+type addressing func(w *wave, in *instr, operands operandList) reach
 
 func init() {
 	maps.Copy(loadShapes, wordShapes)
@@ -46,7 +46,7 @@ func init() {
 	for family, address := range map[string]addressing{"global": flatAddress, "flat": flatAddress, "buffer": bufferAddress} {
 		for name, s := range loadShapes {
 			define(family+"_load_"+name, func(w *wave, in *instr) {
-				w.load(in.operands[0], s, vectorMemory, address(w, in, in.operands[1:]))
+				w.load(in.operands.at(0), s, vectorMemory, address(w, in, in.operands.rest()))
 				w.countFlat(family)
 			})
 		}
@@ -54,30 +54,30 @@ func init() {
 			define(family+"_store_"+name, func(w *wave, in *instr) {
 				o := in.operands
 				if family != "buffer" { // the data comes second
-					o = append([]operand{o[1], o[0]}, o[2:]...)
+					o = append(operandList{o.at(1), o.at(0)}, o[2:]...)
 				}
-				w.store(o[0], s, vectorMemory, address(w, in, o[1:]))
+				w.store(o.at(0), s, vectorMemory, address(w, in, o.rest()))
 				w.countFlat(family)
 			})
 		}
 	}
 	for name, s := range localShapes {
 		define("ds_read_"+name, func(w *wave, in *instr) {
-			w.load(in.operands[0], s, localMemory, w.localAddress(in.operands[1], in.number("offset")))
+			w.load(in.operands.at(0), s, localMemory, w.localAddress(in.operands.at(1), in.number("offset")))
 		})
 		define("ds_write_"+name, func(w *wave, in *instr) {
-			w.store(in.operands[1], s, localMemory, w.localAddress(in.operands[0], in.number("offset")))
+			w.store(in.operands.at(1), s, localMemory, w.localAddress(in.operands.at(0), in.number("offset")))
 		})
 	}
 	for name, pair := range map[string]struct{ size, unit uint64 }{"2_b32": {4, 4}, "2_b64": {8, 8}, "2st64_b32": {4, 256}, "2st64_b64": {8, 512}} {
 		define("ds_read"+name, func(w *wave, in *instr) {
-			w.load(in.operands[0], shape{size: 2 * int(pair.size)}, localMemory, w.localPair(in, in.operands[1], pair.unit))
+			w.load(in.operands.at(0), shape{size: 2 * int(pair.size)}, localMemory, w.localPair(in, in.operands.at(1), pair.unit))
 		})
 		define("ds_write"+name, func(w *wave, in *instr) {
 			s := shape{size: int(pair.size)}
-			w.store(in.operands[1], s, localMemory, w.localAddress(in.operands[0], in.number("offset0")*pair.unit))
+			w.store(in.operands.at(1), s, localMemory, w.localAddress(in.operands.at(0), in.number("offset0")*pair.unit))
 			w.issued[localMemory]-- // one operation
-			w.store(in.operands[2], s, localMemory, w.localAddress(in.operands[0], in.number("offset1")*pair.unit))
+			w.store(in.operands.at(2), s, localMemory, w.localAddress(in.operands.at(0), in.number("offset1")*pair.unit))
 		})
 	}
 	for n, components := range []string{"x", "xy", "xyz", "xyzw"} {
@@ -161,19 +161,19 @@ func (w *wave) addresses(o operand) []uint64 {
 	return values
 }
 
-func flatAddress(w *wave, in *instr, operands []operand) reach {
-	addresses, base := w.addresses(operands[0]), in.number("offset")
+func flatAddress(w *wave, in *instr, operands operandList) reach {
+	addresses, base := w.addresses(operands.at(0)), in.number("offset")
 	if len(operands) > 1 {
-		base += w.uniform(operands[1], 64)
+		base += w.uniform(operands.at(1), 64)
 	}
 	return func(lane int, data []byte, stores bool) queue {
 		return w.flatAccess(base+addresses[lane], lane, data, stores)
 	}
 }
 
-func bufferAddress(w *wave, in *instr, operands []operand) reach {
-	addresses, d := w.addresses(operands[0]), w.descriptor(operands[1])
-	base, constant, indexed := d.base()+w.uniform(operands[2], 32), uint32(in.number("offset")), in.has("idxen")
+func bufferAddress(w *wave, in *instr, operands operandList) reach {
+	addresses, d := w.addresses(operands.at(0)), w.descriptor(operands.at(1))
+	base, constant, indexed := d.base()+w.uniform(operands.at(2), 32), uint32(in.number("offset")), in.has("idxen")
 	return func(lane int, data []byte, stores bool) queue {
 		index, offset := uint32(0), uint32(addresses[lane])
 		if indexed {
@@ -219,15 +219,15 @@ var floatFormats = map[[2]int]uint32{
 }
 
 func (w *wave) formatLoad(in *instr, components, size int) {
-	if w.descriptor(in.operands[2])[3]&(1<<19-1) != floatFormats[[2]int{w.arch.Generation, size}] {
+	if w.descriptor(in.operands.at(2))[3]&(1<<19-1) != floatFormats[[2]int{w.arch.Generation, size}] {
 		refuse("a buffer format that needs converting")
 	}
-	access := bufferAddress(w, in, in.operands[1:])
+	access := bufferAddress(w, in, in.operands.rest())
 	if size == 4 || !w.arch.UnpackedD16 {
-		w.load(in.operands[0], shape{size: components * size}, vectorMemory, access)
+		w.load(in.operands.at(0), shape{size: components * size}, vectorMemory, access)
 		return
 	}
-	w.load(in.operands[0], shape{size: 4 * components}, vectorMemory, func(lane int, data []byte, _ bool) queue {
+	w.load(in.operands.at(0), shape{size: 4 * components}, vectorMemory, func(lane int, data []byte, _ bool) queue {
 		var packed [8]byte
 		access(lane, packed[:2*components], false)
 		for i := range components {
@@ -238,8 +238,8 @@ func (w *wave) formatLoad(in *instr, components, size int) {
 }
 
 func (w *wave) scalarLoad(in *instr) {
-	dst, address := in.operands[0], w.uniform(in.operands[1], 64)+in.number("offset")
-	if offset := in.operands[2]; offset.kind == integer {
+	dst, address := in.operands.at(0), w.uniform(in.operands.at(1), 64)+in.number("offset")
+	if offset := in.operands.at(2); offset.kind == integer {
 		address += offset.value
 	} else {
 		address += w.uniform(offset, 32)

@@ -21,11 +21,11 @@ func init() {
 			}
 		})
 	}
-	define("s_getpc_b64", func(w *wave, in *instr) { w.setScalar(in.operands[0], w.nextAddress()) })
-	define("s_setpc_b64", func(w *wave, in *instr) { w.jump(w.uniform(in.operands[0], 64)) })
+	define("s_getpc_b64", func(w *wave, in *instr) { w.setScalar(in.operands.at(0), w.nextAddress()) })
+	define("s_setpc_b64", func(w *wave, in *instr) { w.jump(w.uniform(in.operands.at(0), 64)) })
 	define("s_swappc_b64", func(w *wave, in *instr) {
-		to := w.uniform(in.operands[1], 64)
-		w.setScalar(in.operands[0], w.nextAddress())
+		to := w.uniform(in.operands.at(1), 64)
+		w.setScalar(in.operands.at(0), w.nextAddress())
 		w.jump(to)
 	})
 	define("s_endpgm", func(w *wave, _ *instr) { w.done = true })
@@ -38,12 +38,12 @@ func init() {
 	define("s_nop v_nop s_clause s_inst_prefetch s_waitcnt_depctr s_waitcnt_vscnt buffer_gl0_inv buffer_gl1_inv", func(*wave, *instr) {})
 
 	define("s_set_gpr_idx_on", func(w *wave, in *instr) {
-		*w.scalar(m0), w.indexed = uint32(w.uniform(in.operands[0], 32))&0xff, in.mods["gpr_idx"]
+		*w.scalar(m0), w.indexed = uint32(w.uniform(in.operands.at(0), 32))&0xff, in.mods["gpr_idx"]
 	})
 	define("s_set_gpr_idx_off", func(w *wave, _ *instr) { w.indexed = "" })
 	define("s_setreg_b32 s_setreg_imm32_b32", (*wave).setHardwareRegister)
-	define("s_denorm_mode", func(w *wave, in *instr) { w.setMode(modeDenormShift, 4, in.operands[0].value) })
-	define("s_round_mode", func(w *wave, in *instr) { w.setMode(0, 4, in.operands[0].value) })
+	define("s_denorm_mode", func(w *wave, in *instr) { w.setMode(modeDenormShift, 4, in.operands.at(0).value) })
+	define("s_round_mode", func(w *wave, in *instr) { w.setMode(0, 4, in.operands.at(0).value) })
 }
 
 func (w *wave) nextAddress() uint64 { return codeStart + instrSize*uint64(w.pc) }
@@ -61,7 +61,7 @@ func (w *wave) setHardwareRegister(in *instr) {
 	case fields[0] == "HW_REG_MODE" && len(fields) == 3:
 		offset, _ := parseInt(fields[1])
 		width, _ := parseInt(fields[2])
-		w.setMode(offset, width, w.uniform(in.operands[0], 32))
+		w.setMode(offset, width, w.uniform(in.operands.at(0), 32))
 	default:
 		refuse("setting " + fields[0])
 	}

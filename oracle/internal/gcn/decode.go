@@ -58,12 +58,35 @@ func init() {
 	}
 }
 
+// operandList holds as many operands as the text gave, which may be too few.
+type operandList []operand
+
+func (l operandList) at(i int) operand {
+	if uint(i) >= uint(len(l)) {
+		panic(errTooFewOperands) // not through refuse, so that this inlines
+	}
+	return l[i]
+}
+
+// rest returns all but the first.
+func (l operandList) rest() operandList { return l[min(1, len(l)):] }
+
+const errTooFewOperands = Unsupported("an instruction with too few operands")
+
+// width returns the bits of a register operand.
+func (o operand) width() int {
+	if o.count == 0 {
+		refuse("a constant where a register belongs")
+	}
+	return 32 * o.count
+}
+
 type instr struct {
 	name     string // without the suffix of its encoding
 	printed  string // the name before gfx8Names changes it
 	suffix   string
 	run      func(*wave, *instr)
-	operands []operand
+	operands operandList
 	target   int               // of a branch
 	mods     map[string]string // "offset:4" and "vmcnt(0)" by their names; "clamp" with no value
 }
@@ -87,6 +110,9 @@ var gfx8Names = map[string]string{
 
 func (m *Module) decode(at int) *instr {
 	words := split(make([]string, 0, 16), m.lines[at])
+	if len(words) == 0 {
+		refuse("a line with no instruction")
+	}
 	in := &instr{name: words[0], target: -1, operands: make([]operand, 0, len(words)-1)}
 	for _, suffix := range []string{"_e32", "_e64", "_sdwa"} {
 		if name, ok := strings.CutSuffix(in.name, suffix); ok {

@@ -120,13 +120,8 @@ func FuzzRun(f *testing.F) {
 	}
 	f.Add(string(kernel))
 	f.Add("k:\n" + strings.ReplaceAll(divide32, " / ", "\n"))
-	f.Fuzz(func(t *testing.T, text string) {
-		m := Parse(text, archs["gfx900"])
-		m.Listing("k")
-		_, err := m.Run(Launch{Function: "k", Items: 2, Steps: 300, Vectors: make([][]uint32, 2)})
-		_, isFault := errors.AsType[*Fault](err)
-		if _, isUnsupported := errors.AsType[Unsupported](err); err != nil && !isFault && !isUnsupported {
-			t.Fatal(err)
-		}
-	})
+	for _, c := range operandCases(f)["gfx900"] {
+		f.Add("k:\n" + c.line)
+	}
+	f.Fuzz(runEverywhere)
 }

@@ -2,8 +2,6 @@ package gcn
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -68,19 +66,10 @@ type dispatch struct {
 }
 
 // Run runs a kernel or shader, which changes the launch's buffers. Its error is a
-// [*Fault] or an [Unsupported].
+// [*Fault], an [Unsupported] or an [InternalError].
 func (m *Module) Run(launch Launch) (results []Result, err error) {
 	d := &dispatch{Module: m, Launch: launch, settings: m.settings[launch.Function], steps: launch.Steps, garbage: rand.New(rand.NewPCG(1, 2))}
-	defer func() {
-		if r := recover(); r != nil {
-			err, _ = r.(error)
-			if f, ok := errors.AsType[*Fault](err); ok {
-				f.Instruction = m.lines[d.at]
-			} else if _, ok := errors.AsType[Unsupported](err); !ok {
-				err = Unsupported(fmt.Sprintf("%.24s, in this form (%v)", strings.Fields(m.lines[d.at])[0], r))
-			}
-		}
-	}()
+	defer func() { err = errorOf(recover(), m.lines[d.at]) }()
 	if d.settings == nil {
 		refuse("output without the function")
 	}
@@ -116,6 +105,9 @@ func (d *dispatch) setting(name string, otherwise int) int {
 }
 
 func (d *dispatch) junk(size int) []byte {
+	if size < 0 {
+		refuse("a segment of negative size")
+	}
 	data := make([]byte, size+8)
 	for at := 0; at < size; at += 8 {
 		binary.LittleEndian.PutUint64(data[at:], d.garbage.Uint64())
@@ -124,7 +116,11 @@ func (d *dispatch) junk(size int) []byte {
 }
 
 func (d *dispatch) newWave(number int) *wave {
-	w := &wave{dispatch: d, pc: d.labels[d.Function], vgpr: make([][mostLanes]uint32, 0, min(max(d.declared.vectors, 32), numVectors))}
+	room := max(d.declared.vectors, 3) // a kernel gets up to three work-item IDs, declared or not
+	for _, inputs := range d.Vectors {
+		room = max(room, len(inputs))
+	}
+	w := &wave{dispatch: d, pc: d.labels[d.Function], vgpr: make([][mostLanes]uint32, 0, min(room, numVectors))}
 	for i := range w.sgpr {
 		w.sgpr[i] = uint32(d.garbage.Uint64())
 	}
@@ -132,8 +128,8 @@ func (d *dispatch) newWave(number int) *wave {
 	if d.setting("uses_dynamic_stack", len(d.settings["uses_dynamic_stack"])) != 0 {
 		size += dynamicStack
 	}
-	if size > mostScratch {
-		refuse("so much scratch")
+	if size < 0 || size > mostScratch {
+		refuse("scratch of this size")
 	}
 	w.scratch = region{base: scratchStart + uint64(ScratchOffset(number)), data: d.junk((size + 3) &^ 3 * d.arch.WaveSize)}
 	return w
@@ -205,8 +201,17 @@ func (d *dispatch) prepareShader() {
 
 func (w *wave) startShader(first, lanes int) {
 	copy(w.sgpr[:lastSGPR], w.Scalars)
+	if w.OffsetRegister > lastSGPR {
+		refuse("more arguments than SGPRs")
+	}
+	if len(w.Vectors) < first+lanes {
+		refuse("a kernel with no descriptor")
+	}
 	w.sgpr[w.OffsetRegister] = ScratchOffset(first / w.arch.WaveSize)
 	for lane := range lanes {
+		if len(w.Vectors[first+lane]) > numVectors {
+			refuse("more arguments than VGPRs")
+		}
 		for i, value := range w.Vectors[first+lane] {
 			w.unchecked(i)[lane] = value
 		}

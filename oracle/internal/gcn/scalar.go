@@ -19,8 +19,8 @@ func defineScalar(names string, setsSCC bool, op scalarOp) {
 			width = 64
 		}
 		define(name, func(w *wave, in *instr) {
-			dst := in.operands[0]
-			r := op(w.uniform(in.operands[1], width), w.uniform(in.operands[len(in.operands)-1], width), uint64(width)) & lowBits(32*uint64(dst.count))
+			dst := in.operands.at(0)
+			r := op(w.uniform(in.operands.at(1), width), w.uniform(in.operands.at(len(in.operands)-1), width), uint64(width)) & lowBits(32*uint64(dst.count))
 			if w.setScalar(dst, r); setsSCC {
 				w.scc = r != 0
 			}
@@ -31,8 +31,8 @@ func defineScalar(names string, setsSCC bool, op scalarOp) {
 // defineCarrying adds a 32-bit instruction that decides SCC itself.
 func defineCarrying(name string, op func(a, b, scc uint64) (uint64, bool)) {
 	define(name, func(w *wave, in *instr) {
-		r, scc := op(w.uniform(in.operands[1], 32), w.uniform(in.operands[2], 32), bit(w.scc))
-		w.setScalar(in.operands[0], r)
+		r, scc := op(w.uniform(in.operands.at(1), 32), w.uniform(in.operands.at(2), 32), bit(w.scc))
+		w.setScalar(in.operands.at(0), r)
 		w.scc = scc
 	})
 }
@@ -79,10 +79,10 @@ func init() {
 	for name, op := range logical {
 		defineScalar(both("s_"+name), true, op)
 		define(both("s_"+name+"_saveexec"), func(w *wave, in *instr) {
-			mask, dst := w.maskIn(exec), in.operands[0]
+			mask, dst := w.maskIn(exec), in.operands.at(0)
 			mask.count = dst.count
 			old := w.uniform(mask, 64)
-			now := op(w.uniform(in.operands[1], 32*dst.count), old, 0) & lowBits(32*uint64(dst.count))
+			now := op(w.uniform(in.operands.at(1), 32*dst.count), old, 0) & lowBits(32*uint64(dst.count))
 			w.setScalar(dst, old)
 			w.setScalar(mask, now)
 			w.scc = now != 0
@@ -150,7 +150,7 @@ func initCarrying() {
 		defineCarrying("s_lshl"+strconv.Itoa(n)+"_add_u32", func(a, b, _ uint64) (uint64, bool) { return unsignedCarry(a<<n + b) })
 	}
 	define(both("s_cselect"), func(w *wave, in *instr) {
-		w.setScalar(in.operands[0], w.uniform(in.operands[2-bit(w.scc)], 32*in.operands[0].count))
+		w.setScalar(in.operands.at(0), w.uniform(in.operands.at(2-int(bit(w.scc))), in.operands.at(0).width()))
 	})
 }
 
@@ -167,14 +167,14 @@ func initInPlace() {
 		both("s_cmov"):    func(w *wave, d, a, _ uint64) uint64 { return d ^ (d^a)&-bit(w.scc) },
 	} {
 		define(names, func(w *wave, in *instr) {
-			dst, width := in.operands[0], 32*in.operands[0].count
-			w.setScalar(dst, op(w, w.uniform(dst, width), w.uniform(in.operands[1], width), uint64(width)))
+			dst, width := in.operands.at(0), in.operands.at(0).width()
+			w.setScalar(dst, op(w, w.uniform(dst, width), w.uniform(in.operands.at(1), width), uint64(width)))
 		})
 	}
-	define(both("s_movrels"), func(w *wave, in *instr) { w.setScalar(in.operands[0], w.uniform(w.moved(in.operands[1]), 64)) })
+	define(both("s_movrels"), func(w *wave, in *instr) { w.setScalar(in.operands.at(0), w.uniform(w.moved(in.operands.at(1)), 64)) })
 	define(both("s_movreld"), func(w *wave, in *instr) {
-		if w.reaches(in.operands[0]) {
-			w.setScalar(w.moved(in.operands[0]), w.uniform(in.operands[1], 32*in.operands[0].count))
+		if w.reaches(in.operands.at(0)) {
+			w.setScalar(w.moved(in.operands.at(0)), w.uniform(in.operands.at(1), in.operands.at(0).width()))
 		}
 	})
 }
@@ -215,18 +215,18 @@ func initScalarCompares() {
 	for name, relation := range relations {
 		for suffix, t := range map[string]valueType{"_i32": i32, "_u32": u32, "_u64": u64} {
 			define("s_cmp_"+name+suffix, func(w *wave, in *instr) {
-				w.scc = related(relation, t.extend(w.uniform(in.operands[0], t.bits)), t.extend(w.uniform(in.operands[1], t.bits)), t.signed)
+				w.scc = related(relation, t.extend(w.uniform(in.operands.at(0), t.bits)), t.extend(w.uniform(in.operands.at(1), t.bits)), t.signed)
 			})
 			define("s_cmpk_"+name+suffix, func(w *wave, in *instr) {
 				short := valueType{bits: 16, signed: t.signed}
-				w.scc = related(relation, t.extend(w.uniform(in.operands[0], 32)), short.extend(in.operands[1].value), t.signed)
+				w.scc = related(relation, t.extend(w.uniform(in.operands.at(0), 32)), short.extend(in.operands.at(1).value), t.signed)
 			})
 		}
 	}
 	for name, width := range map[string]int{"_b32": 32, "_b64": 64} {
 		for want := range uint64(2) {
 			define("s_bitcmp"+strconv.FormatUint(want, 10)+name, func(w *wave, in *instr) {
-				w.scc = w.uniform(in.operands[0], width)>>(w.uniform(in.operands[1], 32)%uint64(width))&1 == want
+				w.scc = w.uniform(in.operands.at(0), width)>>(w.uniform(in.operands.at(1), 32)%uint64(width))&1 == want
 			})
 		}
 	}

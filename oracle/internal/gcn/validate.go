@@ -36,7 +36,13 @@ func violation(rule, what string) *Violation { return &Violation{Rule: rule, Wha
 // Validate returns the first violation in the launch's function or in one that it
 // calls, or nil. An instruction that it does not know breaks no rule. Of the launch it
 // reads only the function, and how many registers a shader gets and returns.
-func (m *Module) Validate(l Launch) *Violation {
+// Its error is an [InternalError].
+func (m *Module) Validate(l Launch) (broken *Violation, err error) {
+	defer func() { err = errorOf(recover(), l.Function) }()
+	return m.validate(l), nil
+}
+
+func (m *Module) validate(l Launch) *Violation {
 	if m.settings[l.Function] == nil {
 		return nil
 	}
@@ -80,7 +86,13 @@ func (v *validator) number(name string, otherwise int) int {
 // instruction shares the emulator's decoding. It returns nil for what that refuses.
 func (v *validator) instruction(at int) *instr {
 	if v.decoded[at] == nil {
-		defer func() { _ = recover() }()
+		defer func() {
+			r := recover()
+			_, refused := r.(Unsupported)
+			if r != nil && !refused {
+				panic(r)
+			}
+		}()
 		v.decoded[at] = v.decode(at)
 	}
 	return v.decoded[at]

@@ -52,7 +52,7 @@ func TestOperandRules(t *testing.T) {
 	for cpu, cases := range operandCases(t) {
 		for _, c := range cases {
 			m := Parse("s:\ns_mov_b32 m0, -1\n"+c.line, archs[cpu])
-			if v := m.Validate(Launch{Function: "s", Scalars: make([]uint32, 8)}); ruleOf(v) != c.rule || v == nil && m.decoded[1] == nil {
+			if v := m.validate(Launch{Function: "s", Scalars: make([]uint32, 8)}); ruleOf(v) != c.rule || v == nil && m.decoded[1] == nil {
 				t.Errorf("%s on %s: got %+v, want %s", c.line, cpu, v, c.rule)
 			}
 		}
@@ -110,7 +110,7 @@ func TestFunctionRules(t *testing.T) {
 		{"gfx900", "ok", ".Lfunc_end0: / g: / s_mov_b32 s0, v0"},
 	} {
 		m := Parse("s:\n"+strings.ReplaceAll(c.code, " / ", "\n"), archs[c.cpu])
-		if v := m.Validate(Launch{Function: "s", Scalars: make([]uint32, 4), Vectors: [][]uint32{{0, 0, 0}}, OffsetRegister: 7}); ruleOf(v) != c.rule {
+		if v := m.validate(Launch{Function: "s", Scalars: make([]uint32, 4), Vectors: [][]uint32{{0, 0, 0}}, OffsetRegister: 7}); ruleOf(v) != c.rule {
 			t.Errorf("%s on %s: got %+v, want %s", c.code, c.cpu, v, c.rule)
 		}
 	}
@@ -125,7 +125,7 @@ func TestUndefInTheSourceIsNoViolation(t *testing.T) {
 			}
 			m := Parse(string(output), arch)
 			for _, name := range []string{"pointers", "lanes", "descriptor", "paths"} {
-				if v := m.Validate(Launch{Function: name}); v != nil || m.Listing(name) == "" {
+				if v := m.validate(Launch{Function: name}); v != nil || m.Listing(name) == "" {
 					t.Errorf("%s %s: %+v\n%s", cpu, option, v, m.Listing(name))
 				}
 			}
@@ -139,7 +139,7 @@ func FuzzValidate(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		for _, arch := range archs {
-			if v := Parse("s:\n"+code, arch).Validate(Launch{Function: "s"}); v != nil && !strings.Contains(code, v.Instruction) {
+			if v := Parse("s:\n"+code, arch).validate(Launch{Function: "s"}); v != nil && !strings.Contains(code, v.Instruction) {
 				t.Fatalf("%+v names no instruction", v)
 			}
 		}

@@ -80,30 +80,30 @@ func (r *row) run(w *wave, in *instr) {
 	operands := in.operands
 	var dst, maskOut operand
 	if !r.has(onlyMask) {
-		if w.isIndexed(operands[0], "DST") && !w.reaches(operands[0]) {
+		if w.isIndexed(operands.at(0), "DST") && !w.reaches(operands.at(0)) {
 			return
 		}
-		dst, operands = w.index(operands[0], "DST"), operands[1:]
+		dst, operands = w.index(operands.at(0), "DST"), operands.rest()
 	}
 	if r.has(masksOut) && len(operands) > len(r.sources) {
-		maskOut, operands = operands[0], operands[1:]
+		maskOut, operands = operands.at(0), operands.rest()
 	}
 	var maskIn, flags uint64
 	if r.has(masksIn) {
 		from := w.maskIn(vcc)
 		if len(operands) > len(r.sources) {
-			from = operands[len(r.sources)]
+			from = operands.at(len(r.sources))
 		}
 		maskIn = w.uniform(from, 64)
 	}
 	if r.has(accumulates) {
-		operands = append(operands[:2:2], dst)
+		operands = append(operands[:0:0], operands.at(0), operands.at(1), dst)
 	}
 	halves := 1 + int(bit(r.has(packed)))
 	sources, results, l := &w.alu.sources, &w.alu.results, &w.alu.lane
 	for half := range halves {
 		for i := range r.sources {
-			r.fetch(w, in, w.index(operands[i], sourceNames[i]), i, half == 1, &sources[i])
+			r.fetch(w, in, w.index(operands.at(i), sourceNames[i]), i, half == 1, &sources[i])
 		}
 		for i := len(r.sources); i < len(sources); i++ {
 			clear(sources[i][:bits.Len64(w.exec())])

@@ -120,23 +120,23 @@ func initBits() {
 	for name, moved := range map[string]int{"v_movreld_b32": 0, "v_movrels_b32": 1} {
 		define(name, func(w *wave, in *instr) {
 			shifted := instr{name: in.name, operands: slices.Clone(in.operands)}
-			shifted.operands[moved] = w.moved(in.operands[moved])
-			if moved != 0 || w.reaches(in.operands[0]) {
+			shifted.operands[moved] = w.moved(in.operands.at(moved))
+			if moved != 0 || w.reaches(in.operands.at(0)) {
 				move(w, &shifted)
 			}
 		})
 	}
 	define("v_readfirstlane_b32", func(w *wave, in *instr) {
-		w.setScalar(in.operands[0], uint64(w.vector(in.operands[1].first)[bits.TrailingZeros64(w.exec())%mostLanes]))
+		w.setScalar(in.operands.at(0), uint64(w.vector(in.operands.at(1).first)[bits.TrailingZeros64(w.exec())%mostLanes]))
 	})
 	define("v_readlane_b32", func(w *wave, in *instr) {
-		w.setScalar(in.operands[0], uint64(w.vector(in.operands[1].first)[w.laneNamed(in)]))
+		w.setScalar(in.operands.at(0), uint64(w.vector(in.operands.at(1).first)[w.laneNamed(in)]))
 	})
 	define("v_writelane_b32", func(w *wave, in *instr) {
-		w.vector(in.operands[0].first)[w.laneNamed(in)] = uint32(w.uniform(in.operands[1], 32))
+		w.vector(in.operands.at(0).first)[w.laneNamed(in)] = uint32(w.uniform(in.operands.at(1), 32))
 	})
 	define("v_swap_b32", func(w *wave, in *instr) {
-		x, y := w.vector(in.operands[0].first), w.vector(in.operands[1].first)
+		x, y := w.vector(in.operands.at(0).first), w.vector(in.operands.at(1).first)
 		for n := range w.lanes {
 			x[n], y[n] = y[n], x[n]
 		}
@@ -144,7 +144,7 @@ func initBits() {
 }
 
 func (w *wave) laneNamed(in *instr) uint64 {
-	return w.uniform(in.operands[2], 32) % uint64(w.arch.WaveSize)
+	return w.uniform(in.operands.at(2), 32) % uint64(w.arch.WaveSize)
 }
 
 func permute(l *lane) (result uint64) {

@@ -8,32 +8,6 @@ import (
 
 const numVectors, mostLanes = 256, 64
 
-// Fault is a breach of the machine's rules by the code.
-type Fault struct {
-	Kind        string // one of a few phrases
-	What        string
-	Instruction string
-}
-
-func (f *Fault) Error() string { return f.What + ", at: " + f.Instruction }
-
-// The kinds of faults.
-const (
-	BadAccess   = "bad memory access"
-	MissingWait = "missing wait"
-	Undeclared  = "undeclared register"
-	BadJump     = "bad jump"
-)
-
-// Unsupported names what the emulator cannot run.
-type Unsupported string
-
-func (u Unsupported) Error() string { return "unsupported: " + string(u) }
-
-func refuse(what string) { panic(Unsupported(what)) }
-
-func fault(kind, what string) { panic(&Fault{Kind: kind, What: what}) }
-
 // queue is a kind of memory operation whose results come back in order.
 type queue uint8
 

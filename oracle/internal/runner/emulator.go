@@ -57,7 +57,10 @@ func (r *emulator) Validate(source *ir.Module) error {
 		if !r.starts(f) || !r.fits(f) {
 			continue
 		}
-		broken := r.assembly.Validate(r.emptyLaunch(f))
+		broken, err := r.assembly.Validate(r.emptyLaunch(f))
+		if err != nil {
+			return InternalError(err.Error())
+		}
 		// Where undef is read from any register, only a run can show that to read one is wrong.
 		if broken == nil || broken.Rule == gcn.UndefinedRead && r.ReadsUndef {
 			continue
@@ -135,6 +138,11 @@ func (r *emulator) observe(call *gpuCall, stepLimit int64) observation {
 	results, err := r.assembly.Run(call.launch)
 	if fault, ok := errors.AsType[*gcn.Fault](err); ok {
 		return differs(&interp.Difference{Kind: fault.Kind, Where: fault.Instruction, Want: "no fault", Got: fault.What}, want)
+	}
+	if ours, ok := errors.AsType[gcn.InternalError](err); ok {
+		seen := cannotRun(interp.InternalError + ": " + ours.Error())
+		seen.panic = seen.reason.Text
+		return seen
 	}
 	if err != nil {
 		return cannotRun("the output: " + err.Error())
