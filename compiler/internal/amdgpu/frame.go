@@ -18,6 +18,7 @@ func Frame(f *Func) {
 		f.move(named("m0"), number(math.MaxUint32))
 	}
 	if f.needs.scratch > 0 || f.needs.flatScratch {
+		f.note(scratchSetUp)
 		arrives := f.waveOffsetRegister()
 		descriptor := scalars(int(alignUp(uint64(max(f.used[sgpr], arrives+1)), 4)), 4)
 		offset := scalars(descriptor.first+4, 1)

@@ -27,8 +27,9 @@ type Func struct {
 	needs     needs
 
 	// From Allocate.
-	used   [numFiles]int
-	spills bool
+	used [numFiles]int
+
+	noted [numRisks]bool // by any stage
 }
 
 // needs is what the code asks of its frame and of the runtime.

@@ -125,24 +125,3 @@ func (f *Func) appendResources(out []byte, name string) []byte {
 	}
 	return append(out, "\t.end_amdhsa_kernel\n"...)
 }
-
-// Suspect names the stage that a wrong result most likely comes from: of those that
-// had more than routine work, the one whose work is rarest. It means the most for
-// a reduced case, which keeps only what the failure needs.
-func (f *Func) Suspect() string {
-	uniformJoin := func(b block) bool {
-		return slices.ContainsFunc(b.preds, func(pred int) bool { return f.blocks[pred].masked }) &&
-			slices.ContainsFunc(b.Phis(), func(phi *ir.Value) bool { return !f.isDivergent(phi) })
-	}
-	switch {
-	case f.spills:
-		return "allocate"
-	case slices.ContainsFunc(f.blocks, uniformJoin):
-		return "uniformity"
-	case slices.ContainsFunc(f.blocks, func(b block) bool { return b.masked }):
-		return "structure"
-	case f.needs.scratch > 0:
-		return "frame"
-	}
-	return "select"
-}

@@ -56,6 +56,7 @@ func Select(f *Func) {
 			s.values[v.ID()] = s.instruction(v)
 		}
 	}
+	f.noted[trustedUniformity] = f.noted[trustedUniformity] && f.readsFromOutside()
 }
 
 // sizeOf returns the dwords of a value. Each member of an aggregate has its own.
@@ -222,11 +223,14 @@ func (s *selector) leave(exit *ir.Value) {
 	for i, succ := range targets {
 		if !slices.Contains(targets[:i], succ) {
 			for _, phi := range succ.Phis() {
-				s.copyTo(s.incoming[phi.ID()], s.of(phi.Incoming(s.block.Block)))
+				to, from := s.incoming[phi.ID()], s.of(phi.Incoming(s.block.Block))
+				s.noteIf(!s.isDivergent(phi) && (s.block.masked || anyInVGPR(from)), trustedUniformity)
+				s.copyTo(to, from)
 			}
 		}
 	}
 	branch := func(c condition, to *ir.Block) {
+		s.noteIf(!s.block.masked && anyInVGPR(c.x, c.y), trustedUniformity)
 		name := branchIfVCC
 		if s.setFlag(c, !s.block.masked) {
 			name = branchIfSCC

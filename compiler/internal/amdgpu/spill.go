@@ -21,7 +21,8 @@ const mostTemporaries = 6
 func (f *Func) applyAllocation(slots [numFiles]int) {
 	s := spiller{Func: f, lanes: f.used[vgpr]}
 	f.used[vgpr] += (slots[sgpr] + waveSize - 1) / waveSize
-	if f.spills = slots != [numFiles]int{}; slots[sgpr] > 0 {
+	f.noteIf(slots != [numFiles]int{}, spilledRegister)
+	if slots[sgpr] > 0 {
 		s.temporaries[sgpr] = int(alignUp(uint64(f.used[sgpr]), 4))
 		f.used[sgpr] = s.temporaries[sgpr] + mostTemporaries
 	}

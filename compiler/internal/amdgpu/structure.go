@@ -63,6 +63,7 @@ func (s *structurer) startBlock(at int) {
 }
 
 func (s *structurer) startRegion() {
+	s.note(maskedRegion)
 	first := s.at
 	var backEdges [][2]int
 	for s.end = first; s.end == first || s.end < len(s.blocks) && s.blocks[s.end].joined; s.end++ {
