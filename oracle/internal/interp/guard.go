@@ -25,12 +25,13 @@ type guard struct {
 // view is a pointer argument, and all that is derived from it during the call.
 type view struct {
 	*paramTerms
-	guard   *guard // nil once the call has returned
-	parent  uint32
-	object  *object
-	start   uint64          // the argument's address
-	uses    map[uint64]uses // by offset divided by 64; nil unless it is held to noalias
-	pending byteSet         // the bytes that it has yet to initialise
+	guard     *guard // nil once the call has returned
+	parent    uint32
+	object    *object
+	start     uint64  // the argument's address
+	exclusive bool    // it is held to noalias
+	uses      []uses  // by offset divided by 64, as far as the object has been used
+	pending   byteSet // the bytes that it has yet to initialise
 }
 
 // uses has a bit for each of 64 bytes.
@@ -110,9 +111,7 @@ func (m *machine) addView(g *guard, param *paramTerms, p *cell) {
 		return
 	}
 	v := &view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin), start: p.bits}
-	if param.noAlias && m.enforcesNoAlias(param.index) {
-		v.uses = map[uint64]uses{}
-	}
+	v.exclusive = param.noAlias && m.enforcesNoAlias(param.index)
 	p.origin = m.newOrigin()
 	m.table[p.origin] = origin{object: v.object, view: v}
 	m.stack, g.views = append(m.stack, p.origin), append(g.views, v)
@@ -135,8 +134,8 @@ func (m *machine) openView(v *view) {
 		if o.readOnly {
 			undefined("a constant is passed as writable")
 		}
-		if v.uses != nil && m.mode == Every {
-			v.use(at, size, writes, true)
+		if v.exclusive && m.mode == Every {
+			m.use(v, at, size, writes, true)
 		}
 		// These bytes are loaded and stored back, and LLVM counts on reading them afterwards.
 		for _, g := range m.guards {
@@ -144,6 +143,9 @@ func (m *machine) openView(v *view) {
 				g.written.add(v.start, size)
 			}
 		}
+	}
+	if v.initializes == "" {
+		return
 	}
 	bounds := integersIn(v.initializes)
 	for i := 0; i+1 < len(bounds); i += 2 {
@@ -258,17 +260,13 @@ func (m *machine) uncaptured(id uint32) (denied access) {
 	return denied
 }
 
-// eachGuard calls do for each active guard, with the view that p is based on, or nil.
-func (m *machine) eachGuard(p *cell, do func(g *guard, through *view)) {
-	m.spend(uint64(len(m.guards)) / 4)
-	next := m.liveView(p.origin) // a view's parent belongs to an outer call, so one walk serves all
-	for _, g := range slices.Backward(m.guards) {
-		var through *view
-		if next != nil && next.guard == g {
-			through, next = next, m.liveView(next.parent)
-		}
-		do(g, through)
+// viewOf returns next if that is a view of g, or else nil, and the view to ask the guard around g about.
+// A view's parent belongs to an outer call, so one walk from [machine.liveView] serves all guards.
+func (m *machine) viewOf(g *guard, next *view) (through, outer *view) {
+	if next == nil || next.guard != g {
+		return nil, next
 	}
+	return next, m.liveView(next.parent)
 }
 
 // denied returns what the call may not do to an object.
@@ -295,35 +293,48 @@ func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, ho
 		m.noteWrite(p.bits, size, how)
 		return nil
 	}
-	m.eachGuard(p, func(g *guard, through *view) {
+	m.spend(uint64(len(m.guards)) / 4)
+	next := m.liveView(p.origin)
+	for _, g := range slices.Backward(m.guards) {
+		var through *view
+		through, next = m.viewOf(g, next)
 		for _, v := range g.views {
-			if v.uses != nil && v.object == o {
-				v.use(at, size, how, v == through)
-				m.spend(size)
+			if v.exclusive && v.object == o {
+				m.use(v, at, size, how, v == through)
 			}
 		}
 		denied := g.denied(o, through)
 		if denied != reads && denied&how != 0 {
 			undefined("the access breaks the memory attributes of a function or parameter, or a call's tail marker")
 		}
-		var pending byteSet
-		if through != nil {
-			pending = through.pending
-		}
-		for i := uint64(0); how&reads != 0 && (denied == reads || len(pending) > 0) && i < size; i++ {
-			if denied == reads && !g.written.has(p.bits+i) || pending.has(p.bits+i) {
+		for i := uint64(0); denied == reads && how&reads != 0 && i < size; i++ {
+			if !g.written.has(p.bits + i) {
 				unreadable = append(unreadable, p.bits+i)
 			}
 		}
-		if how&writes != 0 && len(pending) > 0 {
-			if pending.has(p.bits) && in.flags.Has(ir.Volatile|ir.Atomic) {
-				undefined("memory is initialised by a volatile or atomic store")
-			}
-			pending.remove(p.bits, size)
+		if through != nil && len(through.pending) > 0 {
+			unreadable = through.initialise(unreadable, in, span{p.bits, size}, how)
 		}
-	})
+	}
 	m.noteWrite(p.bits, size, how)
 	return unreadable
+}
+
+// initialise notes an access to what a view may have yet to initialise, and appends the bytes that it reads too early.
+func (v *view) initialise(early []uint64, in *instr, s span, how access) []uint64 {
+	for at := s.at; how&reads != 0 && at < s.at+s.size; at++ {
+		if v.pending.has(at) {
+			early = append(early, at)
+		}
+	}
+	if how&writes == 0 {
+		return early
+	}
+	if v.pending.has(s.at) && in.flags.Has(ir.Volatile|ir.Atomic) {
+		undefined("memory is initialised by a volatile or atomic store")
+	}
+	v.pending.remove(s.at, s.size)
+	return early
 }
 
 func (m *machine) noteWrite(address, size uint64, how access) {
@@ -334,9 +345,15 @@ func (m *machine) noteWrite(address, size uint64, how access) {
 	}
 }
 
-func (v *view) use(at, size uint64, how access, through bool) {
-	eachWord(at, size, func(word, bytes uint64) {
-		u := v.uses[word]
+// use records an access to the object of a noalias view, through it or not.
+func (m *machine) use(v *view, at, size uint64, how access, through bool) {
+	if missing := int((at+size+63)/64) - len(v.uses); missing > 0 {
+		m.spend(uint64(missing))
+		v.uses = append(v.uses, make([]uses, missing)...)
+	}
+	m.spend(size / 8)
+	for end := at + size; at < end; at = at&^63 + 64 {
+		u, bytes := &v.uses[at/64], lowBits(int(min(end-at, 64)))<<(at%64)
 		if through {
 			u.own |= bytes
 		} else {
@@ -345,11 +362,10 @@ func (v *view) use(at, size uint64, how access, through bool) {
 		if how&writes != 0 {
 			u.written |= bytes
 		}
-		v.uses[word] = u
 		if u.own&u.other&u.written != 0 {
 			undefined("memory behind a noalias pointer is also reached through another")
 		}
-	})
+	}
 }
 
 // capture stops a source that may break a promise not to capture a pointer's address.

@@ -125,7 +125,7 @@ func (s *surveyor) open(r *region, denied access) {
 	r.object, r.writable = o, allowed&writes != 0
 	if allowed&reads != 0 {
 		r.seen = s.snapshot(o)
-		s.eachExclusive(o, func(v *view) { v.use(0, o.size, reads, true) })
+		s.eachExclusive(o, func(v *view) { s.use(v, 0, o.size, reads, true) })
 	}
 }
 
@@ -141,7 +141,7 @@ func (m *machine) tryMaterialise(o *object) bool {
 func (m *machine) eachExclusive(o *object, do func(*view)) {
 	for _, g := range m.guards {
 		for _, v := range g.views {
-			if v.uses != nil && v.object == o {
+			if v.exclusive && v.object == o {
 				do(v)
 			}
 		}
@@ -152,18 +152,19 @@ func (m *machine) eachExclusive(o *object, do func(*view)) {
 func (m *machine) permitted(p *cell, o *object) access {
 	denied, exclusive := m.uncaptured(p.origin), 0
 	m.eachExclusive(o, func(*view) { exclusive++ })
-	m.eachGuard(p, func(g *guard, through *view) {
+	m.spend(uint64(len(m.guards)) / 4)
+	next := m.liveView(p.origin)
+	for _, g := range slices.Backward(m.guards) {
+		var through *view
+		through, next = m.viewOf(g, next)
 		denied |= g.denied(o, through)
-		if through == nil {
-			return
-		}
-		if len(through.pending) > 0 {
+		if through != nil && len(through.pending) > 0 {
 			denied |= reads
 		}
-		if through.uses != nil && !through.isShared() {
+		if through != nil && through.exclusive && !through.isShared() {
 			exclusive--
 		}
-	})
+	}
 	if exclusive > 0 {
 		return 0
 	}
@@ -172,12 +173,7 @@ func (m *machine) permitted(p *cell, o *object) access {
 
 // isShared reports whether a noalias view's object has been reached in another way.
 func (v *view) isShared() bool {
-	for _, u := range v.uses {
-		if u.other != 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.uses, func(u uses) bool { return u.other != 0 })
 }
 
 // snapshot returns a copy of an object's contents. Calls share one until the object changes.
