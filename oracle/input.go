@@ -38,6 +38,9 @@ func formatInput(input interp.Input) string {
 	if input.Items != 0 {
 		items = append(items, fmt.Sprintf("items=%d", input.Items))
 	}
+	if input.VScale != 0 {
+		items = append(items, fmt.Sprintf("vscale=%d", input.VScale))
+	}
 	if input.World != 0 {
 		items = append(items, fmt.Sprintf("world=%d", input.World))
 	}
@@ -111,6 +114,8 @@ func addInputItem(input *interp.Input, key, value string) (err error) {
 		input.Buffers[last].Poison = append(input.Buffers[last].Poison, at)
 	case key == "items":
 		input.Items, err = numberBelow(value, interp.MaxItems+1)
+	case key == "vscale":
+		input.VScale, err = numberBelow(value, interp.MaxVScale+1)
 	case key == "world":
 		input.World, err = strconv.ParseUint(value, 0, 64)
 	default:

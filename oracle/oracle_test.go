@@ -39,7 +39,7 @@ const caseOfFormat1 = `; irsift-case 1
 ; faults: one two
 ; seed: 7
 ; entry: f
-; input: %a+b=0x5,poison,undef %p=&1+2 %w=0x10000000000000000 &0= &1=00ff10 skew=4 constant poison=1 world=3
+; input: %a+b=0x5,poison,undef %p=&1+2 %w=0x10000000000000000 &0= &1=00ff10 skew=4 constant poison=1 vscale=4 world=3
 ; input: none
 ; from-the-future: kept
 ; and a remark

@@ -59,6 +59,9 @@ func (c *Case) run(p *interp.Program, f *ir.Func, input interp.Input, options Ru
 	if !options.Strict && c.Entry == "" {
 		settings.Misaligned = func(at *ir.Value) { misaligned = cmp.Or(misaligned, at) }
 	}
+	if input.VScale == 0 && p.IsScalable() {
+		input.VScale, _ = interp.VScaleRange(f)
+	}
 	o := p.Run(f, input, settings)
 	return Execution{
 		Input: formatInput(input), Stdout: o.Stdout, Result: o.Result(), Changed: o.ChangedBuffers(input),

@@ -54,6 +54,9 @@ func (v *values) startInput() { v.recent, v.mood = v.recent[:0], pick(v.Rand, mo
 
 func (v *values) number(t *ir.Type) interp.Lane {
 	width := t.Bits()
+	if t == ir.FP128 || t == ir.X86FP80 {
+		return interp.Lane{Wide: v.wideFloat(t)}
+	}
 	if width > 64 {
 		return interp.Lane{Wide: v.wide(width)}
 	}

@@ -80,8 +80,9 @@ func (t *translator) beforeIntrinsic(in instr, at []slot, attrs ir.CallAttrs) {
 	if t.mode != Every {
 		return
 	}
-	name, args := in.v.Intrinsic(), in.v.CallArgs()
-	accesses := strings.HasPrefix(name, "mem") || strings.HasPrefix(name, "masked.") || strings.HasPrefix(name, "vp.") || strings.HasPrefix(name, "matrix.")
+	name, args := strings.TrimPrefix(in.v.Intrinsic(), "experimental."), in.v.CallArgs()
+	accesses := strings.HasPrefix(name, "mem") || strings.HasPrefix(name, "masked.") || strings.HasPrefix(name, "vp.") || strings.HasPrefix(name, "matrix.") ||
+		strings.HasPrefix(name, "vector.histogram.")
 	if !accesses {
 		return
 	}

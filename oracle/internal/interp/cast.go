@@ -9,28 +9,37 @@ import (
 
 func (t *translator) cast(in instr, from slot) {
 	source := in.v.Arg(0).Type()
-	switch in.op {
-	case ir.OpTrunc, ir.OpZExt, ir.OpSExt:
-		t.emitLanes(in, resizeLane)
-	case ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr:
-		t.emitLanes(in, addressLane)
-	case ir.OpAddrSpaceCast:
-		t.emitLanes(in, addrSpaceLane)
-	case ir.OpFPTrunc, ir.OpFPExt:
-		t.emitLanes(in, floatLane(formatOf(source), formatOf(in.v.Type()), floatRule{compute: first}))
-	case ir.OpFPToUI, ir.OpFPToSI:
-		t.emitLanes(in, formatOf(source).toIntLane(in.op == ir.OpFPToSI, false))
-	case ir.OpUIToFP, ir.OpSIToFP:
-		t.emitLanes(in, formatOf(in.v.Type()).fromIntLane)
+	switch {
+	case in.op != ir.OpBitCast:
+		t.emitLanes(in, castLane(in.op, source, in.v.Type()))
+	case source.Scalar().IsPointer():
+		t.emit(in, copyCells)
 	default:
-		if source.Scalar().IsPointer() {
-			t.emit(in, copyCells)
-			return
-		}
 		t.emit(in, func(m *machine, in *instr, regs []cell) {
 			m.regroup(regs[in.dst:in.dst+in.n], in.toWidth, regs[in.a:in.a+from.n], in.width)
 		})
 	}
+}
+
+// castLane returns any cast but a bitcast.
+func castLane(op ir.Op, from, to *ir.Type) laneFunc {
+	switch op {
+	case ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr:
+		return addressLane
+	case ir.OpAddrSpaceCast:
+		return addrSpaceLane
+	case ir.OpFPTrunc, ir.OpFPExt:
+		return floatLane(formatOf(from), formatOf(to), conversionRule)
+	case ir.OpFPToUI, ir.OpFPToSI:
+		return formatOf(from).toIntLane(toInteger{op == ir.OpFPToSI, big.ToZero, overflowIsPoison})
+	case ir.OpUIToFP, ir.OpSIToFP:
+		f := formatOf(to)
+		if f.isWide() {
+			return rounding{format: f}.fromIntegerLane
+		}
+		return f.fromIntLane
+	}
+	return resizeLane
 }
 
 func copyCells(_ *machine, in *instr, regs []cell) {
@@ -121,15 +130,20 @@ func (m *machine) regroup(dst []cell, to int, src []cell, from int) {
 	}
 }
 
-func (f *format) toIntLane(signed, saturates bool) laneFunc {
+// toIntLane is the conversion's lane, but quicker for the common ones.
+func (f *format) toIntLane(conversion toInteger) laneFunc {
+	if f.isWide() || conversion.mode != big.ToZero {
+		return conversion.lane(f)
+	}
+	signed, saturates := conversion.signed, conversion.overflow == overflowSaturates
 	return func(m *machine, in *instr, x, _, _ *cell) cell {
 		c, width := m.settle(*x, f.width), in.toWidth
 		value, determined := f.read(c)
 		switch {
-		case c.isPoison(), !saturates && (!determined || math.IsNaN(value)):
-			return poisonCell
 		case !determined:
-			return unknown(width, c.state)
+			return conversion.lane(f)(m, in, &c, nil, nil)
+		case c.isPoison(), !saturates && math.IsNaN(value):
+			return poisonCell
 		case math.IsNaN(value):
 			return cell{}
 		}

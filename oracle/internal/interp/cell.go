@@ -4,7 +4,7 @@ package interp
 type cell struct {
 	bits uint64
 	free uint64    // the bits that a choice decides
-	wide *wideBits // nil unless either has a bit above the 64th
+	wide *wideBits // nil unless either has a bit above the 64th, or there is a span
 	taint
 }
 
@@ -16,7 +16,10 @@ type taint struct {
 	state  state
 }
 
-type wideBits struct{ bits, free word }
+type wideBits struct {
+	bits, free word
+	span       *valueSpan
+}
 
 type state uint8
 
@@ -51,7 +54,7 @@ func partial(bits, free word, s state) cell {
 	bits = bits.without(free)
 	c := cell{bits: bits.low, free: free.low, taint: taint{state: s & undef}}
 	if !bits.isSmall() || !free.isSmall() {
-		c.wide = &wideBits{bits, free}
+		c.wide = &wideBits{bits: bits, free: free}
 	}
 	return c
 }

@@ -130,7 +130,7 @@ func (c comparison) cell(want, got cell) string {
 	switch {
 	case !got.mask().without(want.mask()).isZero():
 		return NewUndef
-	case !want.value().xor(got.value()).without(want.mask()).isZero():
+	case !want.value().xor(got.value()).without(want.mask()).isZero(), !want.admits(got):
 		return WrongValue
 	}
 	return ""
@@ -227,6 +227,11 @@ func (c comparison) contents(want *contents, got *object, shift uint64, name fun
 	for at := range length {
 		there := at + shift
 		inside := there < got.size
+		if want.spans != nil && inside {
+			if allowed, found, strays := c.straysFromSpan(want, at, got, there); strays {
+				return &Difference{Kind: WrongValue, Where: fmt.Sprintf("the bytes at %s+%d", name(), at), Want: allowed, Got: found}
+			}
+		}
 		if inside && want.marks[at]|got.marks[there] == 0 && want.data[at] == got.data[there] {
 			continue
 		}

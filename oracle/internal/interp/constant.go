@@ -60,7 +60,7 @@ func fill[T cell | byte](list []T, value T) {
 // Constant returns the last value that v had in a traced run. It returns nil if
 // v never ran, or if no plain constant can stand for the value.
 func (o *Outcome) Constant(v *ir.Value) *ir.Value {
-	cells := o.machine.trace[v]
+	cells := o.machine.trace[v] // none for a run at a vscale, which has values of its own
 	if len(cells) == 0 {
 		return nil
 	}

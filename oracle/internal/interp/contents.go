@@ -10,6 +10,8 @@ import (
 
 // contents holds an object's bytes. A byte with no mark is just its data.
 type contents struct {
+	spans map[uint64]storedSpan // by where they start
+
 	data, free, marks []byte
 	origins           []uint32      // of the bytes marked as part of an address
 	tags              []*tagHistory // of each byte
@@ -46,6 +48,9 @@ func (c *contents) set(at, n uint64, value cell) {
 	fillBytes(c.data[at:at+n], byte(value.bits))
 	fillBytes(c.free[at:at+n], byte(value.free))
 	fillBytes(c.marks[at:at+n], mark)
+	if c.spans != nil {
+		c.forgetSpans(at, n)
+	}
 }
 
 func fillBytes(list []byte, value byte) {
@@ -100,6 +105,9 @@ func (c *contents) copyFrom(at uint64, src *contents, from, n uint64) {
 	copy(c.data[at:at+n], src.data[from:])
 	copy(c.free[at:at+n], src.free[from:])
 	copy(c.marks[at:at+n], src.marks[from:])
+	if c.spans != nil || src.spans != nil {
+		c.copySpans(at, src, from, n)
+	}
 	if src.origins != nil {
 		c.needOrigins()
 		copy(c.origins[at:at+n], src.origins[from:])
@@ -145,6 +153,9 @@ func (m *machine) readScalar(c *contents, at, n uint64, isPointer bool) cell {
 	if r.isPoison() {
 		return poisonCell
 	}
+	if c.spans != nil && !isPointer {
+		return c.loadSpan(at, n, r)
+	}
 	return r
 }
 
@@ -178,6 +189,9 @@ func (m *machine) writeScalar(c *contents, at, n uint64, value *cell) {
 		if j, free := at+m.order(i, n), byte(value.free>>(8*i)); free != 0 {
 			c.free[j], c.marks[j] = free, markFree|byte(value.state)
 		}
+	}
+	if value.free != 0 && (c.spans != nil || value.wide != nil) {
+		c.storeSpan(at, n, value)
 	}
 	if value.origin != 0 {
 		m.escape(value.origin)

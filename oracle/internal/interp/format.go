@@ -1,20 +1,21 @@
 package interp
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// format is an IEEE 754 binary format that a float64 can hold. The operations
-// of the narrow ones are done in float64 and rounded again, which is exact for
+// format is an IEEE 754 binary format. The methods here are for those that a float64
+// can hold, and real.go has the rest. The operations of the narrow ones are done in float64 and rounded again, which is exact for
 // + - * / and sqrt as float64 has more than twice their precision.
 type format struct{ width, fraction int }
 
 var formats = map[*ir.Type]*format{ir.Half: {16, 10}, ir.BFloat: {16, 7}, ir.Float: {32, 23}, ir.Double: {64, 52}}
 
 func formatOf(t *ir.Type) *format {
-	f := formats[t.Scalar()]
+	f := cmp.Or(formats[t.Scalar()], wideFormats[t.Scalar()])
 	if f == nil {
 		unsupported("arithmetic on " + t.Scalar().String())
 	}
@@ -108,12 +109,20 @@ var floatClasses = map[string]uint64{
 
 // classes returns the set of classes that c may be in.
 func (f *format) classes(c cell) uint64 {
+	if f.isWide() {
+		return f.wideClasses(c)
+	}
 	switch magnitude := c.bits &^ f.sign(); {
 	case f.isNaN(c.bits) && c.free&f.quiet() != 0:
 		return floatClasses["nan"]
 	case f.isNaN(c.bits):
 		return 1 << (c.bits / f.quiet() & 1)
+	case c.free == f.sign():
+		return f.classes(cell{bits: magnitude}) | f.classes(cell{bits: magnitude | f.sign()})
 	case c.free != 0:
+		if a, bounded := f.intervalOf(c); bounded {
+			return f.classesOf(a)
+		}
 		return floatClasses["all"]
 	default:
 		distance := 2 // from zero, in classes

@@ -17,6 +17,9 @@ type Input struct {
 	// Items, if not zero, makes the call a GPU dispatch of so many work-items.
 	Items int
 	World uint64 // chooses the contents of globals that are only declared, and what unknown functions do
+
+	// VScale is how many times its least length a scalable vector has. If it is zero, such a vector cannot be run.
+	VScale int
 }
 
 // Arg is the argument for the parameter with this [ParamName].

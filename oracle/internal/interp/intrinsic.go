@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func init() {
 
 		"assume":                       (*translator).assume,
 		"trap ubsantrap":               (*translator).trap,
-		"is.constant objectsize":       (*translator).compilerQuery,
+		"is.constant":                  (*translator).compilerQuery,
 		"stacksave":                    (*translator).zero,
 		"lifetime.start lifetime.end":  (*translator).lifetime,
 		"memcpy memcpy.inline memmove": (*translator).memoryCopy,
@@ -51,8 +50,6 @@ func init() {
 
 		"masked.load masked.gather masked.expandload":      (*translator).maskedLoad,
 		"masked.store masked.scatter masked.compressstore": (*translator).maskedStore,
-
-		"vector.reverse vector.extract vector.insert vector.interleave2 vector.deinterleave2": (*translator).rearrange,
 
 		"amdgcn.workitem.id.x":             (*translator).itemNumber,
 		"amdgcn.struct.buffer.load.format": (*translator).formatLoad,
@@ -95,6 +92,8 @@ func meaningOf(name string) intrinsicFunc {
 		return (*translator).reduction
 	case strings.HasSuffix(name, ".with.overflow"):
 		return (*translator).withOverflow
+	case numericMeaning(name) != nil:
+		return numericMeaning(name)
 	case laneIntrinsic(name, ir.Float, ir.Float) != nil:
 		return (*translator).lanewiseIntrinsic
 	}
@@ -102,13 +101,25 @@ func meaningOf(name string) intrinsicFunc {
 }
 
 func (t *translator) lanewiseIntrinsic(in instr, at []slot) {
-	v, args := in.v, in.v.CallArgs()
-	lane := laneIntrinsic(baseName(v), args[0].Type(), v.Type())
-	if last := len(at) - 1; at[last].n < in.n { // one flag for all lanes
-		wide := t.operand(ir.Splat(v.Type().WithScalar(args[last].Type()), args[last]))
-		in.b, in.c = wide.first, wide.first
+	args := in.v.CallArgs()
+	t.spreadOperands(&in, args, at)
+	t.emitLanes(in, laneIntrinsic(baseName(in.v), args[0].Type(), in.v.Type()))
+}
+
+// spreadOperands points a lanewise instruction at these operands, and repeats a scalar for every lane.
+func (t *translator) spreadOperands(in *instr, args []*ir.Value, at []slot) {
+	var first int32
+	for i, place := range [...]*int32{&in.a, &in.b, &in.c} {
+		if i < len(args) {
+			first = at[i].first
+		}
+		if i < len(args) && at[i].n < in.n {
+			from := slices.Repeat([]int32{first}, int(in.n))
+			first = t.reserve(len(from)).first
+			t.gather(instr{v: in.v, dst: first}, from)
+		}
+		*place = first
 	}
-	t.emitLanes(in, lane)
 }
 
 // laneIntrinsic returns the intrinsic that works on each lane alone, or nil.
@@ -116,46 +127,13 @@ func laneIntrinsic(name string, operand, result *ir.Type) laneFunc {
 	if rule := integerRules[name]; rule != nil {
 		return rule.lane(name)
 	}
-	if _, ok := floatRules[name]; ok || signRules[name] != nil {
-		return floatLaneNamed(name, formatOf(result))
+	if rule, isFixedPoint := fixedPointRules[name]; isFixedPoint {
+		return rule.lane
 	}
-	switch name {
-	case "fptosi.sat", "fptoui.sat":
-		return formatOf(operand).toIntLane(name == "fptosi.sat", true)
-	case "is.fpclass":
-		return formatOf(operand).classLane
-	case "ldexp":
-		return formatOf(operand).ldexpLane
-	case "ptrmask":
+	if name == "ptrmask" {
 		return ptrmaskLane
 	}
-	return nil
-}
-
-func (f *format) classLane(m *machine, _ *instr, x, test, _ *cell) cell {
-	c := m.settle(*x, f.width)
-	switch classes := f.classes(c); {
-	case c.isPoison():
-		return poisonCell
-	case classes&test.bits != 0 && classes&^test.bits != 0:
-		return unknown(1, c.state)
-	default:
-		return truth(classes&test.bits != 0)
-	}
-}
-
-func (f *format) ldexpLane(m *machine, in *instr, x, exponent, _ *cell) cell {
-	const beyond = 1 << 13 // every format overflows or underflows
-	width := in.v.CallArgs()[1].Type().Scalar().Bits()
-	n := m.settle(*exponent, width)
-	switch {
-	case n.isPoison():
-		return poisonCell
-	case n.isFree() || width > 64:
-		unsupported("llvm.ldexp with this exponent")
-	}
-	scale := int(max(-beyond, min(beyond, signExtend(n.bits, width))))
-	return floatLane(f, f, unary(func(x float64) float64 { return math.Ldexp(x, scale) }))(m, in, x, x, x)
+	return floatIntrinsic(name, operand, result)
 }
 
 func (t *translator) identity(in instr, _ []slot) { t.emit(in, copyCells) }
@@ -174,14 +152,12 @@ func (t *translator) trap(in instr, _ []slot) {
 func (t *translator) compilerQuery(in instr, at []slot) {
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		switch {
-		case m.mode == Every && regs[in.a].isPoison():
-			regs[in.dst] = poisonCell
-		case m.mode == Every:
-			regs[in.dst] = unknown(in.toWidth, 0)
-		case len(at) > 1 && regs[in.b].bits == 0:
-			regs[in.dst] = known(ones(in.toWidth))
-		default:
+		case m.mode == One:
 			regs[in.dst] = cell{}
+		case at[0].n > 0 && regs[in.a].isPoison():
+			regs[in.dst] = poisonCell
+		default:
+			regs[in.dst] = unknown(in.toWidth, 0)
 		}
 	})
 }

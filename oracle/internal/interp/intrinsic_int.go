@@ -36,6 +36,15 @@ var integerRules = map[string]integerRule{
 		}
 		return cell{bits: uint64(n)}
 	},
+	"clmul": func(in *instr, x, y, _ word) cell {
+		var r word
+		for i := range y.length() {
+			if y.bit(i) {
+				r = r.xor(x.shl(i, in.width))
+			}
+		}
+		return known(r)
+	},
 	"ctlz": zeroCount(func(x word, width int) int { return width - x.length() }),
 	"cttz": zeroCount(word.trailingZeros),
 }

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -10,11 +11,11 @@ var floatReductions = map[string]string{
 	"fadd": "fadd", "fmul": "fmul", "fmin": "minnum", "fmax": "maxnum", "fminimum": "minimum", "fmaximum": "maximum",
 }
 
-// reduction folds the lanes in order, after the start value if there is one.
-func (t *translator) reduction(in instr, at []slot) {
-	operation := strings.TrimPrefix(baseName(in.v), "vector.reduce.")
-	typ, vector := in.v.Type(), at[len(at)-1]
-	switch in.op = ir.OpNamed(operation); {
+// reductionStep readies in for the step of a reduction such as "smin".
+func reductionStep(in *instr, operation string) {
+	typ := in.v.Type()
+	in.op, in.flags, in.width = ir.OpNamed(operation), in.flags&ir.Fast, in.toWidth
+	switch {
 	case typ.IsFloat():
 		in.lane = laneIntrinsic(floatReductions[operation], typ, typ)
 	case in.op.Class() == ir.ClassIntBinary:
@@ -22,6 +23,12 @@ func (t *translator) reduction(in instr, at []slot) {
 	default:
 		in.lane = laneIntrinsic(operation, typ, typ)
 	}
+}
+
+// reduction folds the lanes in order, after the start value if there is one.
+func (t *translator) reduction(in instr, at []slot) {
+	reductionStep(&in, strings.TrimPrefix(baseName(in.v), "vector.reduce."))
+	vector := at[len(at)-1]
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		r, lanes := regs[in.a], regs[vector.first:vector.first+vector.n]
 		if len(at) == 1 {
@@ -30,34 +37,11 @@ func (t *translator) reduction(in instr, at []slot) {
 		for i := range lanes {
 			r = in.lane(m, in, &r, &lanes[i], &lanes[i])
 		}
-		if f := formats[typ]; f != nil && len(lanes) == 0 {
+		if in.v.Type().IsFloat() && len(lanes) == 0 {
 			r = in.lane(m, in, &r, &r, &r) // a lone NaN may still change
 		}
 		regs[in.dst] = r
 	})
-}
-
-func (t *translator) rearrange(in instr, at []slot) {
-	args := in.v.CallArgs()
-	index := int32(args[len(args)-1].Uint())
-	from := make([]int32, in.n)
-	for i := range in.n {
-		switch baseName(in.v) {
-		case "vector.reverse":
-			from[i] = in.a + in.n - 1 - i
-		case "vector.extract":
-			from[i] = in.a + index + i
-		case "vector.insert":
-			if from[i] = in.a + i; i >= index && i < index+at[1].n {
-				from[i] = in.b + i - index
-			}
-		case "vector.interleave2":
-			from[i] = at[i%2].first + i/2
-		default:
-			from[i] = in.a + i%(in.n/2)*2 + i/(in.n/2)
-		}
-	}
-	t.gather(in, from)
 }
 
 // laneNumbers translates stepvector and get.active.lane.mask.
@@ -69,8 +53,12 @@ func (t *translator) laneNumbers(in instr, at []slot) {
 				regs[in.dst+i] = known(number.and(ones(in.toWidth)))
 				continue
 			}
+			if regs[in.a].isPoison() || regs[in.b].isPoison() {
+				regs[in.dst+i] = poisonCell
+				continue
+			}
 			if regs[in.a].state|regs[in.b].state != 0 {
-				unsupported("a lane mask from undef or poison")
+				unsupported("a lane mask from undef")
 			}
 			sum, _ := arith(ir.OpAdd, in.width+32, m.certain(&regs[in.a], in.width, "the first lane"), number)
 			regs[in.dst+i] = truth(sum.less(m.certain(&regs[in.b], in.width, "the lane count")))
@@ -109,68 +97,77 @@ func (t *translator) lastActive(in instr, at []slot) {
 	})
 }
 
-// masked describes the memory side of a masked access.
-type masked struct {
-	pointer, mask slot
-	lane          *ir.Type
-	size, align   uint64
-	scattered     bool // each lane has its own pointer
-	compressed    bool // the active lanes are adjacent in memory
-}
-
-func (t *translator) masked(in instr, at []slot, pointer int, typ *ir.Type) masked {
-	args, name := in.v.CallArgs(), in.v.Intrinsic()
-	a := masked{
-		pointer: at[pointer], mask: at[pointer+1], lane: typ.Elem(), size: t.layout.StoreSize(typ.Elem()), align: 1,
-		scattered: args[pointer].Type().IsVector(), compressed: strings.Contains(name, "expand") || strings.Contains(name, "compress"),
-	}
-	if next := args[pointer+1]; next.Type().IsInt() { // the alignment, up to LLVM 21
-		a.mask, a.align = at[pointer+2], max(next.Uint(), 1)
-	}
-	if a.size*8 != uint64(t.layout.Bits(a.lane)) {
-		unsupported("a masked access to lanes that are not whole bytes")
-	}
-	return a
-}
-
-// each visits the active lanes with their places in memory.
-func (a *masked) each(m *machine, in *instr, regs []cell, how access, visit func(lane int32, o *object, at uint64)) {
-	var active uint64
-	for i := range a.mask.n {
-		bit := m.settle(regs[a.mask.first+i], 1)
-		if bit.isPoison() && m.mode == One {
-			unsupported("a masked access whose mask is poison")
-		}
-		if m.certain(&bit, 1, "the mask").isZero() {
-			continue
-		}
-		p := regs[a.pointer.lane(i)]
-		if !p.isPoison() && !m.aligned(&p, a.align) {
-			undefined("the masked access is not aligned as stated")
-		}
-		if a.compressed {
-			p.bits += active * a.size
-		} else if !a.scattered {
-			p.bits += uint64(i) * a.size
-		}
-		o, at := m.touch(in, &p, a.size, 1, how)
-		visit(i, o, at)
-		active++
-	}
-}
-
-func (t *translator) maskedLoad(in instr, at []slot) {
-	a := t.masked(in, at, 0, in.v.Type())
-	in.a = at[len(at)-1].first
+// compress packs the active lanes, and takes the rest from the third operand.
+func (t *translator) compress(in instr, at []slot) {
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		copyCells(m, in, regs)
-		a.each(m, in, regs, reads, func(lane int32, o *object, at uint64) { m.read(o, at, a.lane, regs[in.dst+lane:]) })
+		copy(regs[in.dst:in.dst+in.n], regs[in.c:])
+		for i, lane := range m.activeLanes(regs[in.b:in.b+at[1].n], 1) {
+			regs[in.dst+int32(i)] = regs[in.a+lane]
+		}
 	})
 }
 
-func (t *translator) maskedStore(in instr, at []slot) {
-	a := t.masked(in, at, 1, in.v.CallArgs()[0].Type())
+// match looks for each active lane among those of the second operand.
+func (t *translator) match(in instr, at []slot) {
+	equal := instr{v: in.v, fn: in.fn, pred: ir.EQ, width: in.width}
+	or := instr{v: in.v, fn: in.fn, op: ir.OpOr, width: 1}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		a.each(m, in, regs, writes, func(lane int32, o *object, at uint64) { m.write(o, at, a.lane, regs[in.a+lane:]) })
+		clear(regs[in.dst : in.dst+in.n])
+		for _, lane := range m.activeLanes(regs[in.c:in.c+in.n], 1) {
+			found := &regs[in.dst+lane]
+			m.spend(uint64(at[1].n))
+			for i := range at[1].n {
+				*found = integerLane(m, &or, found, new(compareLane(m, &equal, &regs[in.a+lane], &regs[in.b+i], nil)), nil)
+			}
+		}
+	})
+}
+
+// partialReduction may add each term to any lane. So a source's lanes are free, unless it has only one.
+func (t *translator) partialReduction(in instr, at []slot) {
+	typ := in.v.Type().Elem()
+	in.op, in.lane, in.flags = ir.OpAdd, integerLane, 0
+	if typ.IsFloat() {
+		in.lane, in.flags = floatLaneNamed("fadd", formatOf(typ)), in.v.Flags()|ir.Reassoc
+	}
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		copyCells(m, in, regs)
+		sums := regs[in.dst : in.dst+in.n]
+		for i := range at[1].n {
+			sums[i%in.n] = in.lane(m, in, &sums[i%in.n], &regs[in.b+i], nil)
+		}
+		switch {
+		case m.mode == One || in.n == 1:
+		case slices.ContainsFunc(sums, func(c cell) bool { return c.isPoison() }):
+			fill(sums, poisonCell)
+		case slices.ContainsFunc(sums, func(c cell) bool { return c.state&undef != 0 }):
+			fill(sums, unknown(in.width, undef))
+		default:
+			fill(sums, unknown(in.width, 0))
+		}
+	})
+}
+
+// dependenceMask has the lanes that one vector iteration may take, given how far apart two pointers are.
+func (t *translator) dependenceMask(in instr, _ []slot) {
+	size, afterWrite := in.v.Arg(3).Uint(), strings.Contains(baseName(in.v), ".raw.")
+	subtract := instr{v: in.v, fn: in.fn, op: ir.OpSub, width: in.width}
+	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		lanes, difference := regs[in.dst:in.dst+in.n], m.settle(integerLane(m, &subtract, &regs[in.b], &regs[in.a], nil), in.width)
+		if difference.isPoison() {
+			fill(lanes, poisonCell)
+			return
+		}
+		distance := signExtend(difference.bits, in.width)
+		if afterWrite {
+			distance = max(distance, -distance)
+		}
+		// LangRef and LLVM differ on a lane that overlaps only in part.
+		if difference.isFree() || size == 0 || distance > 0 && uint64(distance)%size != 0 && uint64(distance)/size < uint64(in.n) {
+			chose("a dependence mask")
+		}
+		for i := range lanes {
+			lanes[i] = truth(distance <= 0 || uint64(i) < uint64(distance)/size)
+		}
 	})
 }

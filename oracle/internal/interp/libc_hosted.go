@@ -269,7 +269,7 @@ func (c libCall) ffs() cell {
 }
 
 // mathNames gives the intrinsic of each function of libm whose name is not the intrinsic's.
-var mathNames = map[string]string{"fmin": "minnum", "fmax": "maxnum", "fminimum_num": "minimumnum", "fmaximum_num": "maximumnum"}
+var mathNames = map[string]string{"fmin": "minnum", "fmax": "maxnum", "scalbn": "ldexp", "fminimum_num": "minimumnum", "fmaximum_num": "maximumnum"}
 
 // mathIntrinsic returns the intrinsic that computes what a function of libm does, or "". Nothing sets errno.
 func mathIntrinsic(name string) string {
@@ -284,7 +284,10 @@ func mathIntrinsic(name string) string {
 func (t *translator) mathCall(in instr, at []slot) bool {
 	name := mathIntrinsic(in.v.Callee())
 	row := intrinsic.Named(name)
-	if row == nil || !in.v.Type().IsFloat() || row.Check(in.v) != nil || meaningOf(name) == nil {
+	if row == nil {
+		return t.plainMathCall(in, name)
+	}
+	if !in.v.Type().IsFloat() || row.Check(in.v) != nil || meaningOf(name) == nil {
 		return false
 	}
 	t.emit(in, func(m *machine, in *instr, _ []cell) { m.needHost(in.v.Callee()) })

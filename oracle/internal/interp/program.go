@@ -77,11 +77,14 @@ type Program struct {
 	histories    map[tagHistory]*tagHistory
 	risky        map[string]string // see findRiskySpeculation; nil until it is needed
 	named        map[string]bool   // see isCalled; nil until it is needed
+
+	hardware
 }
 
 // Load prepares a valid module, which must not change afterwards.
 func Load(m *ir.Module, mode Mode) *Program {
 	p := &Program{module: m, layout: m.Layout(), mode: mode, funcs: map[*ir.Func]*function{}, cells: map[*ir.Type]int{}}
+	p.ideal = mode == One
 	p.placeSymbols()
 	return p
 }
@@ -168,6 +171,9 @@ func attempt(work func()) (stopped *stop) {
 // Run runs the module's constructors and then a function that it defines. In mode
 // Every it follows one path; see [Program.Cover].
 func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
+	if input.VScale != 0 && p.vscale == 0 && p.ideal {
+		return p.runScaled(f, input, options)
+	}
 	if len(options.Against) == 0 {
 		return p.run(f, input, options)
 	}
@@ -294,6 +300,9 @@ func appendLeaves(leaves []*ir.Type, t *ir.Type) []*ir.Type {
 // Leaves returns the scalar types that make up t, in the order of an [Arg]'s
 // lanes, or false if values of t cannot be interpreted.
 func (p *Program) Leaves(t *ir.Type) ([]*ir.Type, bool) {
+	if p.ideal {
+		t = scaledType(t, MaxVScale)
+	}
 	if attempt(func() { p.count(t) }) != nil || holdsHandle(t) {
 		return nil, false
 	}

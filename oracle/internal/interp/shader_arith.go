@@ -19,6 +19,7 @@ func onIntegers(operands int, rule integerRule) shaderRule {
 }
 
 func onFloats(operands int, rule floatRule) shaderRule {
+	rule.operands = operands
 	return shaderRule{operands: operands, floats: func(f *format) laneFunc { return floatLane(f, f, rule) }}
 }
 
@@ -67,7 +68,7 @@ var shaderRules = map[string]shaderRule{
 		}
 		return saturate(f, x, y, z)
 	}}),
-	"unfused": onFloats(3, floatRule{compute: floatRules["fmuladd"].other}),
+	"unfused": onFloats(3, floatRule{compute: unfused}),
 }
 
 func saturate(_ *format, x, _, _ float64) float64 {

@@ -49,12 +49,16 @@ func (m *machine) show(c cell, t *ir.Type) string {
 		return fmt.Sprintf("any NaN with the sign bit %d", c.bits>>(width-1))
 	case c.isFree() && f != nil && f.isNaN(c.bits):
 		return "any NaN"
+	case c.span() != nil && c.span().format == f:
+		return c.span().String()
 	case c.isFree():
 		return fmt.Sprintf("%#x with the bits %#x free", c.value().big(), c.mask().big())
 	case f != nil:
 		return fmt.Sprintf("%v [%#x]", f.decode(c.bits), c.bits)
 	case t.IsPointer() || c.origin != 0:
 		return m.showPointer(c)
+	case wideFormats[t] != nil && wideFormats[t].realOf(c.value()) != nil:
+		return fmt.Sprintf("%.21g [%#x]", wideFormats[t].realOf(c.value()), c.value().big())
 	case t.IsFloat():
 		return fmt.Sprintf("%#x", c.value().big())
 	case width == 1:

@@ -243,6 +243,7 @@ func (t *translator) block(source *ir.Block, blocks []block) {
 		t.guarded(v, func() {
 			t.screenMetadata(v.Attachments())
 			t.refuseCapture(v)
+			t.refuseUnscaled(v)
 			if v.Op().IsTerminator() {
 				t.enterLoops(source)
 				t.terminator(v, b)

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -195,7 +196,7 @@ func (c *contents) clone() *contents {
 
 func (c *contents) equal(other *contents) bool {
 	return bytes.Equal(c.data, other.data) && bytes.Equal(c.marks, other.marks) && bytes.Equal(c.free, other.free) &&
-		slices.Equal(c.origins, other.origins)
+		slices.Equal(c.origins, other.origins) && maps.Equal(c.spans, other.spans)
 }
 
 // add appends the region behind a pointer, unless the callee has it already or cannot use it.

@@ -76,7 +76,7 @@ func (o *Outcome) resultYield(view View) Yield {
 		if m.events && c.origin != 0 && holdsResults(m.object(c.origin)) {
 			return Determined
 		}
-		if !hidden && !c.isPoison() && !c.mask().equal(ones(m.layout.Bits(leaves[member]))) {
+		if !hidden && !c.isPoison() && (c.span() != nil || !c.mask().equal(ones(m.layout.Bits(leaves[member])))) {
 			return Determined
 		}
 	}

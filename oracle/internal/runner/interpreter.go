@@ -29,7 +29,21 @@ func (r *interpreter) Load(context.Context, *ir.Module, []*Case) error {
 
 func (r *interpreter) Compare(ctx context.Context, c *Case) Result {
 	p := newPair(c, r.output)
-	return compare(ctx, c, c.Trials(p.source, inputs.Bold), p.observe)
+	p.source.Ideal()
+	return compare(ctx, c, p.atVScales(c.Trials(p.source, inputs.Bold)), p.observe)
+}
+
+// atVScales gives the inputs vscales if either side has scalable vectors.
+func (p *pair) atVScales(trials []Trial) []Trial {
+	if !p.source.IsScalable() && !p.output.IsScalable() {
+		return trials
+	}
+	for i, t := range trials {
+		if t.Inputs != nil {
+			trials[i].Inputs = inputs.AtVScales(t.Inputs, t.Func)
+		}
+	}
+	return trials
 }
 
 // pair is a source and what a compiler made of it.

@@ -20,6 +20,7 @@ const (
 func Refine(ctx context.Context, before, after *ir.Module) (Result, error) {
 	c := &Case{Module: before, countsFree: true}
 	p := newPair(c, interp.Load(after, interp.One))
+	p.source.Ideal()
 	p.twins = twinsOf(before, after)
 	if len(p.twins) == 0 {
 		return Result{}, errors.New("expected @src and @tgt in one file, or two files that define the same function")
@@ -39,7 +40,7 @@ func Refine(ctx context.Context, before, after *ir.Module) (Result, error) {
 		}
 		trials = append(trials, t)
 	}
-	return compare(ctx, c, trials, p.observe), ctx.Err()
+	return compare(ctx, c, p.atVScales(trials), p.observe), ctx.Err()
 }
 
 func twinsOf(before, after *ir.Module) map[*ir.Func]*ir.Func {

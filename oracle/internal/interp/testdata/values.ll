@@ -55,7 +55,7 @@ define half @tie_to_even() { %r = fadd half 2048.0, 1.0  ret half %r }
 define float @fma_rounds_once() { %r = call float @llvm.fma.f32(float 0x3FF0010000000000, float 0x3FEFFE0020000000, float 16777216.0)  ret float %r }
 ; float 9.223373136366404e+18
 define float @uitofp_rounds_once() { %r = uitofp i64 9223372586610589697 to float  ret float %r }
-; double 0x0 with the bits 0x8000000000000000 free
+; double any number from -0 to 0
 define double @minnum_of_zeros() { %r = call double @llvm.minnum.f64(double 0.0, double -0.0)  ret double %r }
 ; i8 poison
 define i8 @fptosi() { %r = fptosi float 128.0 to i8  ret i8 %r }
