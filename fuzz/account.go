@@ -54,8 +54,17 @@ func (a *account) compiledNothing(target *oracle.Target) error {
 	return fmt.Errorf("%s compiled none of its last %d programs: %s", target, a.refusedInARow, cause)
 }
 
-func stoppedWorking(target *oracle.Target, cause string) error {
-	return fmt.Errorf("%s has stopped working: %s", target, cause)
+// checkCompiler returns an error, after a result has been counted, if it is useless to go on.
+func (c *campaign) checkCompiler(g *guide, r result) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case r.Broken != "":
+		return fmt.Errorf("%s has stopped working: %s", g.target, r.Broken)
+	case g.account.refusedInARow >= mostRefusedInARow:
+		return g.account.compiledNothing(g.target)
+	}
+	return nil
 }
 
 // checkAccounts returns an error, at a campaign's end, for a target that has compiled nothing.

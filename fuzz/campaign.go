@@ -104,7 +104,8 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	for {
 		select {
 		case err := <-done:
-			if err = cmp.Or(err, c.checkAccounts()); err != nil {
+			err = cmp.Or(err, c.checkAccounts())
+			if err != nil {
 				c.fail(err)
 			}
 			err = cmp.Or(err, c.save())
@@ -170,8 +171,7 @@ func (c *campaign) fail(err error) {
 	c.summary.Error = err.Error()
 }
 
-// count returns an error once a target's compiler has long given no output.
-func (c *campaign) count(g *guide, done task, r result) error {
+func (c *campaign) count(g *guide, done task, r result) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if done.Reduce != nil {
@@ -181,10 +181,6 @@ func (c *campaign) count(g *guide, done task, r result) error {
 	c.summary.OwnCPUSeconds += r.OwnCPU.Seconds()
 	c.summary.ToolCPUSeconds += r.ToolCPU.Seconds()
 	g.account.add(r)
-	if g.account.refusedInARow >= mostRefusedInARow {
-		return g.account.compiledNothing(g.target)
-	}
-	return nil
 }
 
 func (c *campaign) snapshot() Summary {
@@ -231,11 +227,10 @@ func (c *campaign) batch(g *guide, number int) *batch {
 // accept takes in the result of a task, once, wherever it was done. It stores all
 // findings before it starts the first reduction, which takes long.
 func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, start func(task) error) error {
-	if err := c.count(g, done, r); err != nil {
-		return err
-	}
+	c.count(g, done, r)
+	broken := c.checkCompiler(g, r)
 	if done.Reduce != nil {
-		return c.findings.addReduced(done.Reduce.Sighting, r.Reduced)
+		return cmp.Or(c.findings.addReduced(done.Reduce.Sighting, r.Reduced), broken)
 	}
 	g.learn(done.Batch, r)
 	var chosen []found
@@ -248,6 +243,9 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 		} else if wanted {
 			chosen = append(chosen, f)
 		}
+	}
+	if broken != nil {
+		return broken
 	}
 	for _, f := range chosen {
 		if ctx.Err() == nil && !c.overBy(corpus.ReductionTime) {

@@ -71,8 +71,7 @@ func (c *campaign) choose(number int) (chosen int) {
 
 func (l *local) do(ctx context.Context, target int, work task) error {
 	t := l.testers[target]
-	r := t.do(ctx, work)
-	err := l.accept(ctx, l.guides[target], work, r, func(next task) error {
+	return l.accept(ctx, l.guides[target], work, t.do(ctx, work), func(next task) error {
 		reduce := func() error { return l.do(ctx, target, next) }
 		if costsOf(t.target).postpones && l.overBy(-lastStretch) {
 			select {
@@ -83,8 +82,4 @@ func (l *local) do(ctx context.Context, target int, work task) error {
 		}
 		return reduce()
 	})
-	if err == nil && r.Broken != "" {
-		return stoppedWorking(t.target, r.Broken)
-	}
-	return err
 }

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/fuzz/internal/queue"
 	"github.com/irsift/irsift/oracle"
 )
@@ -34,9 +34,6 @@ type lane struct {
 	out, room int
 	silent    int  // polls in a row at which the queue had none of them
 	announced bool // that it has no worker
-	// broken says how the compiler of a worker has stopped working, until another worker answers.
-	broken   string
-	unserved int // polls in a row at which it had no worker
 }
 
 // dispatcher hands a campaign's tasks to workers. A result counts only while its
@@ -72,7 +69,7 @@ func (c *campaign) runOnWorkers(ctx context.Context) error {
 	}
 	for _, s := range d.pending {
 		if ctx.Err() == nil {
-			_ = c.count(s.lane.guide, task{}, s.wasted("no worker finished in time")) // which no compiler has refused
+			c.count(s.lane.guide, task{}, s.wasted("no worker finished in time"))
 		}
 	}
 	return nil
@@ -132,17 +129,14 @@ func (d *dispatcher) loop(ctx context.Context, arrivals <-chan *queue.Message[re
 	defer polls.Stop()
 	for {
 		more, err := d.fill(ctx)
-		if err != nil {
+		if err != nil || !more && len(d.pending) == 0 {
 			return err
-		}
-		if !more && len(d.pending) == 0 {
-			return d.brokenLane(0)
 		}
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
 		case <-polls.C:
-			err = cmp.Or(d.measure(ctx), d.brokenLane(mostSilent))
+			err = d.measure(ctx)
 		case m := <-arrivals:
 			err = d.receive(ctx, m.Value)
 			m.Done()
@@ -164,28 +158,9 @@ func (d *dispatcher) measure(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		l.room = 2 * (load.Held + load.Idle)
-		l.unserved++
-		if l.room > 0 {
-			l.unserved = 0
-		}
-		if l.room == 0 && !l.announced && l.next < len(d.lanes) {
+		if l.room = 2 * (load.Held + load.Idle); l.room == 0 && !l.announced && l.next < len(d.lanes) {
 			l.announced = true
 			d.notify(fmt.Sprintf("waiting for a worker that allows %s", l.target))
-		}
-	}
-	return nil
-}
-
-// mostSilent polls in a row are no gap between two tasks.
-const mostSilent = 8
-
-// brokenLane returns an error for a target whose last worker lost its compiler, and which
-// has had none for so many polls. While others serve it, one broken machine stops nothing.
-func (d *dispatcher) brokenLane(polls int) error {
-	for _, l := range d.lanes {
-		if l.broken != "" && l.unserved >= polls {
-			return stoppedWorking(l.target, l.broken)
 		}
 	}
 	return nil
@@ -194,6 +169,7 @@ func (d *dispatcher) brokenLane(polls int) error {
 // replaceLost sends pending tasks again if their queue stays empty with no result
 // coming: the server has then lost them, or their results, in a crash.
 func (d *dispatcher) replaceLost(ctx context.Context, l *lane, load queue.Load) error {
+	const mostSilent = 8
 	if l.silent++; l.out == 0 || load.Queued+load.Held > 0 {
 		l.silent = 0
 	}
@@ -250,9 +226,5 @@ func (d *dispatcher) receive(ctx context.Context, r result) error {
 	}
 	delete(d.pending, r.Task)
 	s.lane.out, s.lane.silent = s.lane.out-1, 0
-	s.lane.broken = r.Broken
-	if r.Broken != "" {
-		d.notify(fmt.Sprintf("on one worker, %s", stoppedWorking(s.lane.target, r.Broken)))
-	}
 	return d.accept(ctx, s.lane.guide, s.task, r, func(t task) error { return d.send(ctx, s.lane, t) })
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -113,6 +114,23 @@ func TestALostTaskIsSentAgain(t *testing.T) {
 	start(t, "irsift", "worker", "--nats", url)
 	if counts, _ := summaryOf(t, campaign, output); counts.Cases != 20 || counts.Conclusive == 0 {
 		t.Errorf("%+v", counts)
+	}
+}
+
+func TestACampaignEndsWhenAWorkersCompilerStops(t *testing.T) {
+	t.Parallel()
+	_, url := natsServer(t, "-1", "--jetstream", "--store_dir", t.TempDir())
+	broken := filepath.Join(t.TempDir(), "broken")
+	target := "filter:test ! -e " + broken + " && cat"
+	worker, log := start(t, "irsift", "worker", "--nats", url, "--target", target, "-j", "1")
+	campaign, output := start(t, "irsift", "fuzz", "--nats", url, "--target", target, "--time", "1h", "--db", filepath.Join(t.TempDir(), "db"))
+	await(t, log, "for campaign")
+	check(0, os.WriteFile(broken, nil, 0o600))(t)
+	await(t, output, "irsift: "+target+" has stopped working")
+	for _, cmd := range []*exec.Cmd{worker, campaign} {
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 {
+			t.Errorf("%s ends with %v", cmd.Args[1], cmd.ProcessState)
+		}
 	}
 }
 
