@@ -10,7 +10,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/fuzz/internal/queue"
 	"github.com/irsift/irsift/oracle"
 )

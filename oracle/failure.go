@@ -91,7 +91,9 @@ func (f Failure) Reread(caseText, detail string) Failure {
 	case f.Kind == Hang && hasStderr:
 		f.Pass = plain.Line(crash.ReadHang(detail).Pass)
 	case f.Kind == Crash && hasStderr:
-		if now := crash.Read(detail, signalName.FindString(f.Key)); now.Kind == crash.Crashed {
+		now := crash.Read(detail, signalName.FindString(f.Key))
+		lostItsStart := now.Pass == "" && f.Pass != "" // as only the end of a long report is stored
+		if now.Kind == crash.Crashed && !lostItsStart {
 			f.Pass, f.Message, f.Key = plain.Line(now.Pass), plain.Line(now.Message), now.Key
 		}
 	}
