@@ -28,7 +28,7 @@ type Chooser struct {
 	layout   *ir.Layout
 	params   []param
 	loaded   []*ir.Type // the scalar types that the code loads
-	worldly  bool       // the code calls what may be an unknown function, whose answers depend on the input's world
+	worldly  bool       // the code may call an unknown function, or read a variable that other modules write
 	writable bool       // some parameter promises that its memory is
 }
 
@@ -84,7 +84,7 @@ func (c *Chooser) study(f *ir.Func) {
 		if v.Op() == ir.OpGEP || v.Op() == ir.OpLoad && !v.Type().IsAggregate() {
 			c.noteAccess(f, v)
 		}
-		c.worldly = c.worldly || v.Op().IsCall() && v.Intrinsic() == "" && c.program.MayCallUnknown()
+		c.worldly = c.worldly || c.style > Tame && readsWorld(v) && c.program.DependsOnWorld()
 		for _, arg := range v.Args() {
 			if arg.IsLocal() {
 				used[arg.ID()] = true
@@ -96,6 +96,10 @@ func (c *Chooser) study(f *ir.Func) {
 	for i, v := range f.Params()[:min(len(c.params), len(f.Params()))] {
 		c.params[i].used = c.params[i].used || used[v.ID()] || len(f.CallAttrs().Param(i)) > 0
 	}
+}
+
+func readsWorld(v *ir.Value) bool {
+	return v.Op() == ir.OpLoad || v.Op() == ir.OpVAArg || v.Op().IsCall() && v.Intrinsic() == ""
 }
 
 // Inputs yields at most n inputs. If there are no more than that, they are all
@@ -161,7 +165,7 @@ func (c *Chooser) next() interp.Input {
 	case c.worldly:
 		input.World = uint64(c.IntN(1 << 16))
 	case c.style > Tame:
-		input.World = uint64(c.IntN(16))
+		input.World = uint64(c.IntN(interp.PlainWorlds))
 	}
 	var shareable []interp.Lane
 	var usages []usage // of each buffer

@@ -21,14 +21,15 @@ type Difference struct {
 
 // The kinds of differences.
 const (
-	WrongValue   = "wrong value"
-	NewPoison    = "new poison"
-	NewUndef     = "new undef"
-	NewUndefined = "new undefined behaviour"
-	WrongEnd     = "wrong exit"
-	WrongOutput  = "wrong output"
-	WrongCall    = "wrong call"
-	NewCapture   = "captured pointer"
+	WrongValue      = "wrong value"
+	NewPoison       = "new poison"
+	NewUndef        = "new undef"
+	NewUndefined    = "new undefined behaviour"
+	WrongEnd        = "wrong exit"
+	WrongOutput     = "wrong output"
+	WrongCall       = "wrong call"
+	NewCapture      = "captured pointer"
+	WrongProvenance = "wrong provenance"
 )
 
 // Compare returns nil if got, a run in mode One, refines want, a finished run in
@@ -38,7 +39,11 @@ func Compare(want, got *Outcome) *Difference {
 		want = got.machine.source
 	}
 	d := compareEnds(want, got)
-	if d != nil && want.machine.mixesOrigins {
+	switch {
+	case d == nil:
+	case d.Kind == WrongProvenance:
+		d.Caveat = "the pointers are equal, and differ only in provenance, which LLVM is known to confuse"
+	case want.machine.mixesOrigins:
 		d.Caveat = "the source compares pointers that may be equal but differ in provenance, which LLVM is known to confuse"
 	}
 	return d
@@ -114,12 +119,15 @@ func (c comparison) cell(want, got cell) string {
 		if got.origin != 0 && c.got.uncaptured(got.origin)&^c.want.uncaptured(want.origin) != 0 {
 			return NewCapture
 		}
+		if c.swapsBuffers(want, got) {
+			return WrongProvenance
+		}
 		if o := c.want.object(want.origin); o.kind != bufferObject {
 			twin := c.twin(o)
 			switch {
 			case want.bits-o.base > o.size || o.freed:
 				return ""
-			case got == (cell{}) && c.want.events && !want.isFree():
+			case got == (cell{}) && c.want.events && !want.isFree() && !c.mayHaveFailed(o):
 				return WrongValue
 			case twin == nil || !hasIdentity(o.symbol) && !c.want.isDeclared(o.symbol) || mayBecomeJump(o.symbol):
 				return ""
@@ -134,6 +142,20 @@ func (c comparison) cell(want, got cell) string {
 		return WrongValue
 	}
 	return ""
+}
+
+// swapsBuffers reports whether two pointers have one address, but may access different buffers of the input.
+func (c comparison) swapsBuffers(want, got cell) bool {
+	if got.origin == 0 || want.bits != got.bits || c.want.movesAddresses || !c.want.events {
+		return false
+	}
+	a, b := c.want.object(want.origin), c.got.object(got.origin)
+	return a.kind == bufferObject && b.kind == bufferObject && a.base != b.base && c.want.pageIndex(a.base) < 0 && c.got.pageIndex(b.base) < 0
+}
+
+// mayHaveFailed reports whether null may stand for an object in what an output leaves behind, since an allocation may fail.
+func (c comparison) mayHaveFailed(o *object) bool {
+	return o.kind == heapObject && len(c.got.calls) == 0
 }
 
 // mayBecomeJump reports whether control-flow integrity may put a jump table's entry in place of a function's address.

@@ -225,8 +225,7 @@ func (m *machine) recordQuery(c *unknownCall, e *event) {
 	if m.conduct&noHiddenReads == 0 && !c.speculatable {
 		e.epoch = m.epoch
 	}
-	pad, mayUnwind := m.nearestPad()
-	hasEffect := m.conduct&(willReturn|mustProgress) == 0 || mayUnwind && pad == nil || m.conduct&noHiddenWrites == 0
+	hasEffect := m.conduct&(willReturn|mustProgress) == 0 || m.conduct&noHiddenWrites == 0
 	e.required = hasEffect && !c.speculatable && !c.isAsm && !m.starting
 	switch {
 	case c.marker:
@@ -321,7 +320,7 @@ func (m *machine) hasFixedValue(c *cell) bool {
 		return true
 	}
 	o := m.object(c.origin)
-	return o.kind == bufferObject || isPublic(o) && hasIdentity(o.symbol) && !mayBecomeJump(o.symbol) && c.bits-o.base <= o.size
+	return o.kind == bufferObject || isPublic(o.symbol) && hasIdentity(o.symbol) && !mayBecomeJump(o.symbol) && c.bits-o.base <= o.size
 }
 
 // volatileAccess follows a volatile load or store of size bytes, whose pointer is at a place.
@@ -367,19 +366,4 @@ func (m *machine) haltEarlier(o *Outcome) {
 			return
 		}
 	}
-}
-
-// MayCallUnknown reports whether the module declares a function other than an intrinsic, or calls through a pointer.
-func (p *Program) MayCallUnknown() bool {
-	if p.callsUnknown == nil {
-		p.callsUnknown = new(slices.ContainsFunc(p.module.Funcs(), func(f *ir.Func) bool {
-			for v := range f.Instrs() {
-				if v.Op().IsCall() && v.Callee() == "" {
-					return true
-				}
-			}
-			return f.IsDecl() && !ir.IsIntrinsic(f.Name())
-		}))
-	}
-	return *p.callsUnknown
 }

@@ -76,6 +76,14 @@ func TestARuntimeThatAPassBringsInIsNoDifference(t *testing.T) {
 	}
 }
 
+func TestAVariableThatIsMadeInternalMayBeFolded(t *testing.T) {
+	source := parse(t, "@g = global i32 7\ndefine i32 @f() { %r = load i32, ptr @g  ret i32 %r }")
+	output := parse(t, "define i32 @f() { ret i32 7 }")
+	if got, d := compareOverWorlds(source, output, "f", "f"); got != "refines" {
+		t.Errorf("got %s: %+v", got, d)
+	}
+}
+
 func TestWithoutEventsAnUnknownCallIsUnsupported(t *testing.T) {
 	m := parse(t, `declare void @use()
 		declare ptr @_Znwm(i64)

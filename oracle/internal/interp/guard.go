@@ -32,6 +32,7 @@ type view struct {
 	exclusive bool    // it is held to noalias
 	uses      []uses  // by offset divided by 64, as far as the object has been used
 	pending   byteSet // the bytes that it has yet to initialise
+	doomed    byteSet // what an output has written through it, if that may die with the call
 }
 
 // uses has a bit for each of 64 bytes.
@@ -111,6 +112,9 @@ func (m *machine) addView(g *guard, param *paramTerms, p *cell) {
 		return
 	}
 	v := &view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin), start: p.bits}
+	if param.deadOnUnwind && m.mode == One {
+		v.doomed = byteSet{}
+	}
 	v.exclusive = param.noAlias && m.enforcesNoAlias(param.index)
 	p.origin = m.newOrigin()
 	m.table[p.origin] = origin{object: v.object, view: v}
@@ -123,7 +127,7 @@ func (m *machine) enforcesNoAlias(param int) bool {
 	if m.mode == Every {
 		return true
 	}
-	return m.source != nil && len(m.calls) == 0 && !m.starting && !m.source.entry.CallAttrs().Param(param).Has("noalias")
+	return m.source != nil && len(m.calls) == 0 && !m.starting && !m.source.machine.entry.CallAttrs().Param(param).Has("noalias")
 }
 
 // openView does what a parameter's attributes say happens on entry.
@@ -216,11 +220,16 @@ func (m *machine) forgetPending(v *view) {
 	if o.kind == globalObject {
 		m.materialise(o)
 	}
+	m.setEach(o, v.pending, unknown(8, undef))
+}
+
+// setEach gives some bytes of an object one value.
+func (m *machine) setEach(o *object, addresses byteSet, value cell) {
 	m.changes++
-	for word, bits := range v.pending {
+	for word, bits := range addresses {
 		for i := range uint64(64) {
 			if bits>>i&1 != 0 {
-				o.set(word*64+i-o.base, 1, unknown(8, undef))
+				o.set(word*64+i-o.base, 1, value)
 			}
 		}
 	}
@@ -232,10 +241,15 @@ func (m *machine) dropGuard(g *guard, unwinding bool) {
 		v.guard, v.uses, v.pending = nil, nil, nil
 		o.watched = o.watched || v.kept.denied != 0
 		dead := v.deadOnReturn || v.deadOnUnwind && unwinding
-		if dead && m.mode == Every && o.data != nil && !o.readOnly {
+		switch {
+		case !dead || o.data == nil || o.readOnly:
+		case m.mode == One:
+			m.setEach(o, v.doomed, poisonCell)
+		default: // more than LangRef says, which is safe in a source
 			o.set(0, o.size, poisonCell)
 			m.changes++
 		}
+		v.doomed = nil
 	}
 	m.guards = m.guards[:len(m.guards)-1]
 }
@@ -311,6 +325,9 @@ func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, ho
 			if !g.written.has(p.bits + i) {
 				unreadable = append(unreadable, p.bits+i)
 			}
+		}
+		if through != nil && through.doomed != nil && how&writes != 0 {
+			through.doomed.add(p.bits, size)
 		}
 		if through != nil && len(through.pending) > 0 {
 			unreadable = through.initialise(unreadable, in, span{p.bits, size}, how)

@@ -109,6 +109,7 @@ func (m *machine) addressArithmetic(in *instr, x, y cell) (cell, bool) {
 	}
 	r, _ := narrowArith(in.op, in.width, x.bits, y.bits)
 	if y.plain() {
+		m.movesAddresses = true
 		return address(r, x.origin), true
 	}
 	return cell{bits: r}, in.op == ir.OpSub && x.origin != 0 && y.origin != 0 && m.object(x.origin) == m.object(y.origin) && m.object(x.origin).kind != funcObject

@@ -17,6 +17,7 @@ type machine struct {
 	steps        int64
 	frames       int // the cells of the active calls
 	at           *instr
+	entry        *ir.Func // the function under test
 	calls        []activation
 	callCount    int64
 	conduct      conduct // that the active calls have promised

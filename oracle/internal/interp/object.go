@@ -60,6 +60,7 @@ type memory struct {
 	invariantValues map[uint64][]cell // that !invariant.group has seen, by address
 	offsetsNull     bool              // a pointer has been made by adding to null
 	mixesOrigins    bool              // equal pointers of different provenance have been compared, or may have been
+	movesAddresses  bool              // as integers, after which an origin is only a guess
 	usesHeap        bool
 }
 
@@ -179,6 +180,8 @@ func (m *machine) materialise(o *object) {
 	}
 	o.reset(o.size, m.storage)
 	switch {
+	case m.inventsContents(s.Name()):
+		m.inventVariable(o)
 	case init == nil:
 		name := fnv.New64a()
 		name.Write([]byte(s.Name()))

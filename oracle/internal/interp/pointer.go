@@ -126,7 +126,8 @@ func (m *machine) compareAddresses(in *instr, x, y *cell) (result, decided bool)
 		return false, false
 	}
 	a, b := m.locate(x), m.locate(y)
-	if a != nil && b != nil {
+	// To compare the address of an input captures it too, but no pass makes use of that promise.
+	if a != nil && b != nil && (m.floats(a) || m.floats(b)) {
 		m.capture(x.origin)
 		m.capture(y.origin)
 	}

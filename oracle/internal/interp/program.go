@@ -73,10 +73,10 @@ type Program struct {
 	cells   map[*ir.Type]int
 	folder  *machine // evaluates constant expressions; nil until there is one
 
-	callsUnknown *bool // nil until it is asked
-	histories    map[tagHistory]*tagHistory
-	risky        map[string]string // see findRiskySpeculation; nil until it is needed
-	named        map[string]bool   // see isCalled; nil until it is needed
+	worldly   *bool // see DependsOnWorld; nil until it is asked
+	histories map[tagHistory]*tagHistory
+	risky     map[string]string // see findRiskySpeculation; nil until it is needed
+	named     map[string]bool   // see isCalled; nil until it is needed
 
 	hardware
 }
@@ -129,7 +129,6 @@ type Outcome struct {
 	// Beyond says how the run would have gone wrong, had the call that halted it returned.
 	Beyond string
 
-	entry      *ir.Func
 	result     []cell
 	resultType *ir.Type
 	machine    *machine
@@ -193,10 +192,14 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 
 func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
 	m := spareMachines.Get().(*machine).start(p, options)
-	o := &Outcome{machine: m, entry: f, resultType: f.Result()}
+	o := &Outcome{machine: m, resultType: f.Result()}
+	m.entry = f
 	stopped := attempt(func() {
 		p.screenSpeculation(f)
 		m.placeBuffers(input)
+		if m.source != nil {
+			m.screenVariables()
+		}
 		m.runConstructors()
 		fn := p.function(f)
 		regs := fn.frame()

@@ -236,7 +236,7 @@ func (c comparison) regions(regions []region, args []cell) ([]cell, *Difference)
 		r := &regions[i]
 		p, found := c.follow(r, roots, args)
 		roots[i] = p
-		if !found || r.seen == nil {
+		if !found || r.seen == nil || p == (cell{}) && c.mayHaveFailed(r.object) {
 			continue
 		}
 		c.got.spend(r.object.size / 256)

@@ -56,9 +56,8 @@ const (
 	maxKept       = 32
 )
 
-// isPublic reports whether other modules can name the object.
-func isPublic(o *object) bool {
-	s := o.symbol
+// isPublic reports whether other modules can name a symbol, which may be nil.
+func isPublic(s *ir.Symbol) bool {
 	return s != nil && !s.IsInternal() && s.Linkage() != "available_externally" && !ir.IsIntrinsic(s.Name()) && !ir.IsUnnamed(s.Name())
 }
 
@@ -242,7 +241,7 @@ func (s *surveyor) addPublic() {
 func (s *surveyor) addVariables(ids []uint32) {
 	s.spend(uint64(len(ids)) / 4)
 	for _, id := range ids {
-		if o := s.object(id); o.symbol.Kind() == ir.GlobalVariable && isPublic(o) {
+		if o := s.object(id); o.symbol.Kind() == ir.GlobalVariable && isPublic(o.symbol) {
 			s.add(route{from: globalRoute, index: int(id)}, address(o.base, id))
 		}
 	}

@@ -230,6 +230,9 @@ func (m *machine) callerConstants() []uint64 {
 	return fn.compared
 }
 
+// calmFloats counts the ordinary numbers that worldFloats starts with.
+const calmFloats = 6
+
 var worldFloats = []float64{0, 1, 2, 0.5, -1, 3.25, math.Copysign(0, -1), -7.125, 1e4, math.Inf(1), math.Inf(-1), math.NaN()}
 
 func (w *inventor) float(t *ir.Type) cell {
@@ -238,7 +241,7 @@ func (w *inventor) float(t *ir.Type) cell {
 	}
 	f, choices := formatOf(t), worldFloats
 	if w.calm {
-		choices = choices[:6]
+		choices = choices[:calmFloats]
 	}
 	start := w.dice.IntN(len(choices))
 	for i := range worldFloats {

@@ -2,6 +2,7 @@
 target datalayout = "e-i64:64"
 
 @public = global i32 0
+@cursor = global ptr null
 @hidden = internal global i32 0
 @hello = private unnamed_addr constant [6 x i8] c"hello\00"
 @hello.again = private unnamed_addr constant [6 x i8] c"hello\00"
@@ -109,6 +110,24 @@ define void @store_unseen.out() { call void @tick()  store i32 9, ptr @public  r
 ; wrong value
 define i32 @load_hoisted() { call void @use(i32 0)  %r = load i32, ptr @public  ret i32 %r }
 define i32 @load_hoisted.out() { %r = load i32, ptr @public  call void @use(i32 0)  ret i32 %r }
+; wrong value
+define i32 @written_before() { %r = load i32, ptr @public  ret i32 %r }
+define i32 @written_before.out() { ret i32 0 }
+; wrong value
+define void @starts_null() { %p = load ptr, ptr @cursor  store i32 8, ptr %p  ret void }
+define void @starts_null.out() { %p = load ptr, ptr @cursor  store i32 9, ptr %p  ret void }
+; wrong provenance
+define ptr @distance(ptr %p, ptr %q) { %i = ptrtoint ptr %p to i64  %j = ptrtoint ptr %q to i64  %d = sub i64 %j, %i  %r = getelementptr i8, ptr %p, i64 %d  ret ptr %r }
+define ptr @distance.out(ptr %p, ptr %q) { ret ptr %q }
+; refines
+define ptr @by_integers(ptr %p, ptr %q) { %i = ptrtoint ptr %p to i64  %j = ptrtoint ptr %q to i64  %d = sub i64 %j, %i  %n = add i64 %i, %d  %r = inttoptr i64 %n to ptr  ret ptr %r }
+define ptr @by_integers.out(ptr %p, ptr %q) { ret ptr %q }
+; new poison
+define void @inferred_dead(ptr %p) { store i32 8, ptr %p  ret void }
+define void @inferred_dead.out(ptr dead_on_return %p) { store i32 8, ptr %p  ret void }
+; refines
+define ptr @may_fail() { %p = call ptr @malloc(i64 4)  store i32 8, ptr %p  ret ptr %p }
+define ptr @may_fail.out() { ret ptr null }
 ; refines
 define i32 @internal() { store i32 8, ptr @hidden  call void @use(i32 0)  %r = load i32, ptr @hidden  ret i32 %r }
 define i32 @internal.out() { call void @use(i32 0)  ret i32 8 }
