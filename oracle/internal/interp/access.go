@@ -86,6 +86,9 @@ func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*ob
 	if o.kind == globalObject {
 		m.materialise(o)
 	}
+	if m.watch != nil {
+		m.watchAccess(in, o, at, size, how)
+	}
 	if o.reach = max(o.reach, at+size); m.items > 1 && o.serial == 0 && !o.readOnly {
 		m.share(o, at, size, how)
 	}

@@ -104,19 +104,23 @@ func LanesOf(c *ir.Value) (lanes []Lane) {
 
 func (m *machine) placeBuffers(input Input) {
 	m.worldSeed, m.items = input.World, input.Items
-	for i, buffer := range input.Buffers {
-		size := uint64(len(buffer.Data))
-		o := m.newObject()
-		*o = object{kind: bufferObject, base: BufferAddress(i) + uint64(buffer.Skew), size: size, align: max(buffer.Align, 1), readOnly: buffer.Constant}
-		o.resize(size, m.storage)
-		copy(o.data, buffer.Data)
-		clear(o.marks)
-		for _, at := range buffer.Poison {
-			o.set(uint64(at), 1, poisonCell)
-		}
-		id := m.newOrigin()
-		m.table[id].object, m.buffers = o, append(m.buffers, id)
+	for _, buffer := range input.Buffers {
+		m.placeBuffer(buffer)
 	}
+}
+
+func (m *machine) placeBuffer(buffer Buffer) {
+	size := uint64(len(buffer.Data))
+	o := m.newObject()
+	*o = object{kind: bufferObject, base: BufferAddress(len(m.buffers)) + uint64(buffer.Skew), size: size, align: max(buffer.Align, 1), readOnly: buffer.Constant}
+	o.resize(size, m.storage)
+	copy(o.data, buffer.Data)
+	clear(o.marks)
+	for _, at := range buffer.Poison {
+		o.set(uint64(at), 1, poisonCell)
+	}
+	id := m.newOrigin()
+	m.table[id].object, m.buffers = o, append(m.buffers, id)
 }
 
 func (m *machine) bind(fn *function, input Input, regs []cell) {

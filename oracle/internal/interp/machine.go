@@ -29,6 +29,8 @@ type machine struct {
 	onBreach     func(*ir.Value, ir.Flags) bool
 	onMisaligned func(*ir.Value)
 	trace        map[*ir.Value][]cell
+	watch        *Watch
+	blocks       int // that a watched run has entered
 	scratch      []cell
 	stdout       []byte
 	path, forks  uint  // a bit for each branch on a free choice, and how many there were
@@ -51,6 +53,7 @@ func (m *machine) start(p *Program, options Options) *machine {
 	m.table, m.top = slices.Grow(m.table, len(p.symbols))[:len(p.symbols)], p.end
 	m.events = options.Events || options.source != nil
 	m.source = options.source
+	m.watch = options.Watch
 	m.scheduleProbe()
 	if options.Trace {
 		m.trace = map[*ir.Value][]cell{}
@@ -82,6 +85,9 @@ func (m *machine) execute(fn *function, regs []cell) []cell {
 		m.steps -= int64(b.cost)
 		if m.steps < m.nextProbe {
 			m.checkProgress(b, regs)
+		}
+		if m.watch != nil {
+			m.watchBlock(b)
 		}
 		for i := range b.code {
 			in := &b.code[i]

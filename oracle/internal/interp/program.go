@@ -71,6 +71,7 @@ type Program struct {
 	origins map[string]uint32
 	end     uint64 // of the symbols' addresses
 	cells   map[*ir.Type]int
+	runs    int      // that have started
 	folder  *machine // evaluates constant expressions; nil until there is one
 
 	worldly   *bool // see DependsOnWorld; nil until it is asked
@@ -104,6 +105,7 @@ type Options struct {
 	Misaligned func(at *ir.Value)
 	// Trace keeps the last value of each instruction for [Outcome.Constant].
 	Trace bool
+	Watch *Watch
 
 	// Events lets a source call unknown functions and use foreign memory, and counts a
 	// trap, an exception and an endless loop as ends. Only a run with Against can be compared with it.
@@ -191,6 +193,7 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 }
 
 func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
+	p.runs++
 	m := spareMachines.Get().(*machine).start(p, options)
 	o := &Outcome{machine: m, resultType: f.Result()}
 	m.entry = f

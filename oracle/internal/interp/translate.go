@@ -28,14 +28,15 @@ type function struct {
 type slot struct{ first, n int32 }
 
 type block struct {
-	source *ir.Block
-	params []*ir.Value // of the function, in its entry block
-	cost   uint64
-	code   []instr
-	call   []instr // of an invoke
-	exit   instr
-	edges  []edge
-	cases  []word // of the edges after the first
+	source  *ir.Block
+	params  []*ir.Value // of the function, in its entry block
+	cost    uint64
+	lastRun int // the last watched one that entered it
+	code    []instr
+	call    []instr // of an invoke
+	exit    instr
+	edges   []edge
+	cases   []word // of the edges after the first
 }
 
 type edge struct {
