@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -32,8 +33,8 @@ func (t *translator) masked(in instr, at []slot, pointer int, typ *ir.Type) mask
 	args, name := in.v.CallArgs(), in.v.Intrinsic()
 	a := t.lanesInMemory(at[pointer], at[pointer+1], typ.Elem())
 	a.scattered, a.compressed = args[pointer].Type().IsVector(), strings.Contains(name, "expand") || strings.Contains(name, "compress")
-	if next := args[pointer+1]; next.Type().IsInt() { // the alignment, up to LLVM 21
-		a.mask, a.align = at[pointer+2], max(next.Uint(), 1)
+	if next := args[pointer+1]; next.Type().IsInt() { // the alignment, up to LLVM 21, where zero is that of a lane
+		a.mask, a.align = at[pointer+2], cmp.Or(next.Uint(), t.layout.Align(a.lane))
 	}
 	return a
 }
