@@ -7,10 +7,12 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
@@ -105,7 +107,17 @@ func (o *opt) Compile(ctx context.Context, job Job) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Output{Code: IR, Module: m, Log: string(exit.Stderr)}, nil
+	return &Output{Code: IR, Module: m, Log: string(exit.Stderr), Liberties: o.liberties()}, nil
+}
+
+var lowersInvoke = regexp.MustCompile(`\blower-?invoke\b`)
+
+func (o *opt) liberties() interp.Liberties {
+	width, _ := strconv.Atoi(o.options.Value("force-vector-width"))
+	return interp.Liberties{
+		ReordersSums:  width > 1,
+		DropsHandlers: slices.ContainsFunc(o.options.Words(), lowersInvoke.MatchString),
+	}
 }
 
 // refusesOwn reports whether opt cannot read what it wrote. Its parser checks some things that its verifier does not.

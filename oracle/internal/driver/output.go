@@ -11,6 +11,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/crash"
+	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
@@ -35,6 +36,8 @@ type Output struct {
 	Profile  Profile
 	// NotRun says why Opaque code is not run, and what would make it run.
 	NotRun string
+	// Liberties are what the command allows the compiler of IR, beyond LangRef.
+	Liberties interp.Liberties
 	// DXIL, if not nil, is the text of a Shader that claims to be DXIL, and is not yet verified.
 	DXIL *text.Source
 	GPU  GPUCode

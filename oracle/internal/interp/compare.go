@@ -129,7 +129,7 @@ func (c comparison) cell(want, got cell) string {
 				return ""
 			case got == (cell{}) && c.want.events && !want.isFree() && !c.mayHaveFailed(o):
 				return WrongValue
-			case twin == nil || !hasIdentity(o.symbol) && !c.want.isDeclared(o.symbol) || mayBecomeJump(o.symbol):
+			case twin == nil || !hasIdentity(o.symbol) && !isDeclared(c.want.module, o.symbol) || mayBecomeJump(o.symbol):
 				return ""
 			}
 			want.bits += twin.base - o.base
@@ -161,13 +161,6 @@ func (c comparison) mayHaveFailed(o *object) bool {
 // mayBecomeJump reports whether control-flow integrity may put a jump table's entry in place of a function's address.
 func mayBecomeJump(s *ir.Symbol) bool {
 	return s.Kind() == ir.GlobalFunc && s.Attachments().Get("type").Kind() != ir.MetaNull
-}
-
-func (p *Program) isDeclared(s *ir.Symbol) bool {
-	if s.Kind() == ir.GlobalFunc {
-		return p.module.Func(s.Name()).IsDecl()
-	}
-	return p.module.Global(s.Name()).Init() == nil
 }
 
 // twin returns the target's copy of a global that other modules can see, or nil.

@@ -130,6 +130,9 @@ func (t *translator) describeDeclared(v *ir.Value, at []slot, callee *ir.Func, a
 		unsupported("a call whose type differs from its callee's")
 	}
 	t.screenMetadata(callee.Attachments())
+	if opaque.isQuery {
+		attrs.Func = slices.Concat(attrs.Func, ir.Attrs{{Name: "readonly"}, {Name: "willreturn"}})
+	}
 	c := t.newUnknownCall(v, at, attrs)
 	c.callee, c.name = callee, string(ir.AppendName([]byte("@"), name))
 	if isOpaque {
@@ -219,10 +222,10 @@ func (m *machine) recordCall(c *unknownCall, e *event) (roots []cell) {
 }
 
 func (m *machine) recordQuery(c *unknownCall, e *event) {
-	if c.library != nil {
+	if c.library != nil && !c.library.isQuery {
 		unsupported("a call of " + e.callee + " that promises to have no effect")
 	}
-	if m.conduct&noHiddenReads == 0 && !c.speculatable {
+	if m.conduct&noHiddenReads == 0 && !c.speculatable && c.library == nil {
 		e.epoch = m.epoch
 	}
 	hasEffect := m.conduct&(willReturn|mustProgress) == 0 || m.conduct&noHiddenWrites == 0

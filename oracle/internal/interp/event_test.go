@@ -59,7 +59,7 @@ func TestPairs(t *testing.T) {
 
 func TestARuntimeThatAPassBringsInIsNoDifference(t *testing.T) {
 	source := parse(t, `declare void @use()
-		define available_externally void @inlinable() { call void @use()  ret void }
+		define linkonce_odr void @inlinable() { call void @use()  ret void }
 		define void @f() { ret void }
 		define void @g() { call void @inlinable()  ret void }
 		define void @h() { ret void }`)
@@ -72,6 +72,56 @@ func TestARuntimeThatAPassBringsInIsNoDifference(t *testing.T) {
 	for _, name := range []string{"f", "g", "h"} {
 		if got, d := compareOverWorlds(source, output, name, name); got != "inconclusive" {
 			t.Errorf("@%s: got %s: %+v", name, got, d)
+		}
+	}
+}
+
+func TestADroppedBodyIsRestored(t *testing.T) {
+	source := parse(t, `@table = private constant [2 x i32] [i32 5, i32 6]
+		define internal i32 @helper(i64 %i) { %p = getelementptr i32, ptr @table, i64 %i  %r = load i32, ptr %p, !range !0  ret i32 %r }
+		define available_externally i32 @lookup(i64 %i) { %r = call i32 @helper(i64 %i)  ret i32 %r }
+		define i32 @f() { %r = call i32 @lookup(i64 1)  ret i32 %r }
+		!0 = !{i32 5, i32 7}`)
+	output := RestoreBodies(source, parse(t, `declare i32 @lookup(i64)
+		define internal i32 @helper() { ret i32 0 }
+		define i32 @f() { %r = call i32 @lookup(i64 1)  ret i32 %r }
+		define i32 @wrong() { %r = call i32 @lookup(i64 0)  ret i32 %r }
+		!0 = !{i32 0, i32 1}`))
+	for name, want := range map[string]string{"f": "refines", "wrong": WrongValue} {
+		if got, d := compareOverWorlds(source, output, "f", name); got != want {
+			t.Errorf("@%s: got %s: %+v", name, got, d)
+		}
+	}
+}
+
+func TestLiberties(t *testing.T) {
+	m := parse(t, `declare void @use()
+		define void @calls() { call void @use()  ret void }
+		define [2 x float] @sums() {
+		entry:
+			br label %loop
+		loop:
+			%sum = phi float [ 1.0, %entry ], [ %next, %loop ]
+			%term = fadd float 1.0, 2.0
+			%next = fadd float %sum, %term
+			br i1 true, label %end, label %loop
+		end:
+			%one = insertvalue [2 x float] poison, float %term, 0
+			%both = insertvalue [2 x float] %one, float %next, 1
+			ret [2 x float] %both
+		}`)
+	for _, allowed := range []bool{false, true} {
+		p := Load(m, Every)
+		p.Allow(Liberties{ReordersSums: allowed, DropsHandlers: allowed})
+		if got := p.Run(m.Func("sums"), Input{}, limited); got.result[0].isFree() || got.result[1].isFree() != allowed {
+			t.Errorf("with liberties %v: got %s", allowed, got.Result())
+		}
+		unwinds := false
+		for world := range uint64(500) {
+			unwinds = unwinds || p.Run(m.Func("calls"), Input{World: world}, Options{Steps: 1000, Events: true}).End == Unwound
+		}
+		if unwinds == allowed {
+			t.Errorf("with liberties %v: unwinds is %v", allowed, unwinds)
 		}
 	}
 }

@@ -56,6 +56,19 @@ func padOf(site *instr) *ir.Value {
 	return instrs[slices.IndexFunc(instrs, func(v *ir.Value) bool { return v.Op() != ir.OpDebug })]
 }
 
+// caughtTypes returns what a landing pad's catch clauses name. The pad may be nil.
+func caughtTypes(pad *ir.Value) (types []string) {
+	if pad == nil || pad.Op() != ir.OpLandingPad {
+		return nil
+	}
+	for _, clause := range pad.Args() {
+		if clause.Type().Kind() != ir.KindArray {
+			types = append(types, typeName(clause))
+		}
+	}
+	return types
+}
+
 // selector reports whether a pad is entered for the exception, and with what.
 func (e exception) selector(pad *ir.Value) (uint64, bool) {
 	takes := func(clause *ir.Value) bool { return typeName(clause) == "" || typeName(clause) == e.typ }

@@ -131,7 +131,7 @@ func TestEveryFunctionThatLLVMKnowsIsAccountedFor(t *testing.T) {
 func TestOpaqueFunctionsKeepWithinWhatLLVMInfers(t *testing.T) {
 	var program strings.Builder
 	program.WriteString("#define _GNU_SOURCE\n")
-	for header := range strings.FieldsSeq("dirent fcntl pwd stdio stdlib sys/stat sys/statvfs sys/time sys/times sys/utsname time unistd utime") {
+	for header := range strings.FieldsSeq("dirent fcntl pwd stdio stdlib string strings sys/stat sys/statvfs sys/time sys/times sys/utsname time unistd utime") {
 		fmt.Fprintf(&program, "#include <%s.h>\n", header)
 	}
 	for name := range opaqueFunctions {
@@ -148,7 +148,8 @@ func TestOpaqueFunctionsKeepWithinWhatLLVMInfers(t *testing.T) {
 		}
 		checked++
 		attrs := f.CallAttrs()
-		if attrs.Func.Has("memory", "noreturn", "allockind") || attrs.Result.Has("nonnull", "range", "dereferenceable") {
+		effects, limited := attrs.Func.Get("memory")
+		if limited != opaque.isQuery || limited && effects.Value != "read" || attrs.Func.Has("noreturn", "allockind") || attrs.Result.Has("nonnull", "range", "dereferenceable") {
 			t.Errorf("@%s has %v and %v", f.Name(), attrs.Func, attrs.Result)
 		}
 		for i, list := range attrs.Params {

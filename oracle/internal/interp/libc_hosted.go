@@ -70,9 +70,13 @@ var hostedLibrary = map[string]libFunction{
 		}
 		return cell{}
 	}},
-	"atoi":  {"p", libCall.atoi},
-	"atol":  {"p", libCall.atoi},
-	"atoll": {"p", libCall.atoi},
+	"atoi":     {"p", libCall.atoi},
+	"atol":     {"p", libCall.atoi},
+	"atoll":    {"p", libCall.atoi},
+	"strtol":   {"ppi", func(c libCall) cell { return c.strtol(true) }},
+	"strtoll":  {"ppi", func(c libCall) cell { return c.strtol(true) }},
+	"strtoul":  {"ppi", func(c libCall) cell { return c.strtol(false) }},
+	"strtoull": {"ppi", func(c libCall) cell { return c.strtol(false) }},
 
 	"abs":     {"i", libCall.abs},
 	"labs":    {"i", libCall.abs},
@@ -239,18 +243,53 @@ func (c libCall) span(inside bool) uint64 {
 	return uint64(len(text))
 }
 
-var leadingNumber = regexp.MustCompile(`^[ \t\n\v\f\r]*([-+]?[0-9]+)`)
+// leadingNumber matches the space, the sign, and what may be digits.
+var leadingNumber = regexp.MustCompile(`^[ \t\n\v\f\r]*([-+]?)([0-9a-zA-Z]*)`)
+
+// parseInteger reads the first argument as strtol does, and returns how many bytes belong to the number.
+func (c libCall) parseInteger(base int, signed bool) (value cell, length uint64) {
+	match := leadingNumber.FindStringSubmatch(string(c.text(0, whole)))
+	digits := strings.ToLower(match[2])
+	switch prefixed := strings.HasPrefix(digits, "0x"); {
+	case base < 0 || base == 1 || base > 36, strings.HasPrefix(digits, "0b") && base <= 2: // which C23 reads anew
+		unsupported("@" + c.in.v.Callee() + " in this base")
+	case prefixed && (base == 0 || base == 16):
+		base, digits = 16, digits[2:]
+	case base == 0 && strings.HasPrefix(digits, "0"):
+		base = 8
+	case base == 0:
+		base = 10
+	}
+	rest := strings.TrimLeft(digits, "0123456789abcdefghijklmnopqrstuvwxyz"[:base])
+	if rest == digits && len(digits) == len(match[2]) {
+		return cell{}, 0
+	}
+	most := lowBits(c.in.toWidth)
+	if signed {
+		most >>= 1
+	}
+	n, err := strconv.ParseUint(strings.TrimSuffix(digits, rest), base, 64)
+	if err != nil || n > most {
+		unsupported("a number for which @" + c.in.v.Callee() + " may set errno")
+	}
+	if match[1] == "-" {
+		n = -n
+	}
+	return cell{bits: n}, uint64(len(match[0]) - len(rest))
+}
 
 func (c libCall) atoi() cell {
-	match := leadingNumber.FindSubmatch(c.text(0, whole))
-	if match == nil {
-		return cell{}
+	value, _ := c.parseInteger(10, true)
+	return value
+}
+
+func (c libCall) strtol(signed bool) cell {
+	value, length := c.parseInteger(int(int32(c.int(2))), signed)
+	if c.args[1] != (cell{}) {
+		o, at := c.touch(c.in, &c.args[1], c.layout.StoreSize(ir.Ptr), 1, writes)
+		c.write(o, at, ir.Ptr, []cell{c.offset(0, length)})
 	}
-	n, err := strconv.ParseInt(string(match[1]), 10, c.in.toWidth)
-	if err != nil {
-		undefined("the number is too large for @" + c.in.v.Callee())
-	}
-	return cell{bits: uint64(n)}
+	return value
 }
 
 func (c libCall) abs() cell {

@@ -15,11 +15,15 @@ import (
 // opaqueFunction is one of which LLVM only infers attributes. Its call is an event that
 // keeps within any of those: it returns, keeps no pointer, sees only what its arguments
 // point to, writes only its outputs, and gives null or new memory for a pointer.
-type opaqueFunction struct{ firstOutput, lastOutput int }
+type opaqueFunction struct {
+	firstOutput, lastOutput int
+	isQuery                 bool // LLVM knows that it writes nothing
+}
 
 func (f *opaqueFunction) writes(arg int) bool { return arg >= f.firstOutput && arg <= f.lastOutput }
 
-// opaqueFunctions follows a name with /N if it writes through argument N, and with /N+ if through the later ones too.
+// opaqueFunctions follows a name with /N if it writes through argument N, with /N+ if through the later
+// ones too, and with /none if it writes nothing at all.
 var opaqueFunctions = parseOpaque(`_IO_getc _IO_putc __cxa_guard_abort __cxa_guard_acquire __cxa_guard_release
 	__isoc99_scanf/1+ __isoc99_sscanf/2+ access chmod chown clearerr closedir fclose fdopen feof fflush fgetc
 	fgetc_unlocked fgetpos/1 fgets/0 fgets_unlocked/0 fileno flockfile fopen fopen64 fread/0 fread_unlocked/0 fscanf/2+
@@ -28,14 +32,15 @@ var opaqueFunctions = parseOpaque(`_IO_getc _IO_putc __cxa_guard_abort __cxa_gua
 	lstat/1 lstat64/1 mkdir mktime open open64 opendir pclose perror popen pread/1 pwrite qsort read/1 readlink/1
 	realpath/1 remove rename rewind rmdir scanf/1+ setbuf setitimer/2 setvbuf sscanf/2+ stat/1 stat64/1 statvfs/1
 	statvfs64/1 system times/0 tmpfile tmpfile64 uname/0 ungetc unlink unsetenv utime utimes vfprintf vfscanf vprintf
-	vscanf vsnprintf/0 vsprintf/0 vsscanf write`)
+	vscanf vsnprintf/0 vsprintf/0 vsscanf write
+	atof/none ferror/none getenv/none strcasecmp/none strcoll/none strncasecmp/none`)
 
 func parseOpaque(list string) map[string]opaqueFunction {
 	functions := map[string]opaqueFunction{}
 	for entry := range strings.FieldsSeq(list) {
 		name, outputs, writes := strings.Cut(entry, "/")
-		f := opaqueFunction{0, -1}
-		if writes {
+		f := opaqueFunction{lastOutput: -1, isQuery: outputs == "none"}
+		if writes && !f.isQuery {
 			f.firstOutput, _ = strconv.Atoi(strings.TrimSuffix(outputs, "+"))
 			f.lastOutput = f.firstOutput
 		}
@@ -69,10 +74,10 @@ func mathBase(name string) string {
 var (
 	reservedNames = strings.Fields(`_Exit __atomic_load __atomic_store __memccpy_chk __nvvm_reflect __snprintf_chk
 		__sprintf_chk __stack_chk_fail __strcat_chk __strdup __strlcat_chk __strlcpy_chk __strlen_chk __strncat_chk __strndup
-		__strtok_r __vsnprintf_chk __vsprintf_chk atof ctermid execl execle execlp execv execvP execve execvp execvpe ferror
-		fiprintf fls flsl flsll fork fputc_unlocked fputs_unlocked fwrite_unlocked getenv gets htonl htons iprintf
+		__strtok_r __vsnprintf_chk __vsprintf_chk ctermid execl execle execlp execv execvP execve execvp execvpe
+		fiprintf fls flsl flsll fork fputc_unlocked fputs_unlocked fwrite_unlocked gets htonl htons iprintf
 		memset_pattern4 memset_pattern8 ntohl ntohs posix_memalign putc_unlocked putchar_unlocked pvalloc reallocarray reallocf
-		siprintf strcasecmp strcoll strlcat strncasecmp strtod strtof strtok strtok_r strtol strtold strtoll strtoul strtoull
+		siprintf strlcat strtod strtof strtok strtok_r strtold
 		strxfrm valloc vec_calloc vec_free vec_malloc vec_realloc wcslen`)
 	// Whole families belong to a pass: Microsoft's new and delete, OpenMP, Objective-C and vector libraries.
 	reservedPrefixes = strings.Fields(`??2@ ??3@ ??_U@ ??_V@ __cospi __sinpi __sincospi __size_returning_new __small_ __kmpc_

@@ -75,6 +75,7 @@ type Program struct {
 	folder  *machine // evaluates constant expressions; nil until there is one
 
 	worldly   *bool // see DependsOnWorld; nil until it is asked
+	liberties Liberties
 	histories map[tagHistory]*tagHistory
 	risky     map[string]string // see findRiskySpeculation; nil until it is needed
 	named     map[string]bool   // see isCalled; nil until it is needed

@@ -197,6 +197,9 @@ func (t *translator) start(v *ir.Value, dst slot, args []*ir.Value, at []slot) i
 	in := instr{v: v, fn: t.fn, op: v.Op(), pred: v.Pred(), flags: v.Flags(), dst: dst.first, n: dst.n}
 	if in.toWidth = t.laneWidth(v.Type()); v.Type().Scalar().IsFloat() && v.Op() != ir.OpLoad || v.Op() == ir.OpFCmp {
 		in.flags |= t.fn.fastMath
+		if t.liberties.ReordersSums {
+			in.flags |= t.reorderable(v)
+		}
 	}
 	if last := len(at) - 1; last >= 0 {
 		in.a, in.b, in.c = at[0].first, at[min(1, last)].first, at[min(2, last)].first

@@ -79,7 +79,7 @@ func (m *machine) invent(c *unknownCall, e *event) *answer {
 			a.keeps = append(a.keeps, i)
 		}
 	}
-	if ordered && c.library == nil && !c.isAsm && !m.starting {
+	if ordered && c.library == nil && !c.isAsm && !m.starting && !m.liberties.DropsHandlers {
 		a.thrown = w.exception()
 	}
 	a.results = w.results(e)
@@ -145,16 +145,12 @@ func (w *inventor) exception() *exception {
 	if !allowed || !w.oneIn(odds) {
 		return nil
 	}
-	var types []string
-	if pad != nil {
-		for _, clause := range pad.Args() {
-			if clause.Type().Kind() != ir.KindArray {
-				types = append(types, typeName(clause))
-			}
-		}
+	types := []string{""}
+	for _, call := range w.calls {
+		types = append(types, caughtTypes(padOf(call.site))...)
 	}
-	if len(types) == 0 || pad.Flags().Has(ir.Cleanup) {
-		types = append(types, "")
+	if pad != nil && !pad.Flags().Has(ir.Cleanup) && caughtTypes(pad) != nil {
+		types = caughtTypes(pad)
 	}
 	return &exception{w.foreignPointer(w.dice.Uint64(), 16).bits, types[w.dice.IntN(len(types))]}
 }
@@ -266,7 +262,7 @@ func (w *inventor) pointer(e *event, t *ir.Type) resultCell {
 	}
 	call, size, align := w.innermost(), max(promised.bytes, promised.bytesOrNull), max(promised.align, 16)
 	sized := w.call.terms != nil && w.call.terms.allocSize != nil
-	if call.own&freshResult != 0 || sized || w.call.library != nil {
+	if call.own&freshResult != 0 || sized || w.call.library != nil && !w.call.library.isQuery {
 		if w.isQuery(w.call) || len(w.call.results) > 1 {
 			unsupported("new memory from " + e.callee + ", which promises to have no effect")
 		}
@@ -276,7 +272,7 @@ func (w *inventor) pointer(e *event, t *ir.Type) resultCell {
 		}
 		return resultCell{fresh: &allocation{size, max(align, w.requestedAlign(e)), w.dice.Uint64()}}
 	}
-	if len(e.args) > 0 && size == 0 && !promised.nonNull && promised.align <= 1 && w.oneIn(4) {
+	if len(e.args) > 0 && w.call.library == nil && size == 0 && !promised.nonNull && promised.align <= 1 && w.oneIn(4) {
 		i := w.dice.IntN(len(e.args))
 		if e.types[i] == t && w.mayReturn(&e.regions[i]) {
 			return resultCell{argument: i + 1}

@@ -16,19 +16,23 @@ import (
 // making each free choice; it is wrong if that one real behaviour is outside the cover.
 type interpreter struct {
 	noValidation
-	output *interp.Program
-	module *ir.Module
+	output    *interp.Program
+	module    *ir.Module
+	liberties interp.Liberties
 }
 
-func newInterpreter(o *driver.Output) Runner { return &interpreter{module: o.Module} }
+func newInterpreter(o *driver.Output) Runner {
+	return &interpreter{module: o.Module, liberties: o.Liberties}
+}
 
-func (r *interpreter) Load(context.Context, *ir.Module, []*Case) error {
-	r.output = interp.Load(r.module, interp.One)
+func (r *interpreter) Load(_ context.Context, source *ir.Module, _ []*Case) error {
+	r.output = interp.Load(interp.RestoreBodies(source, r.module), interp.One)
 	return nil
 }
 
 func (r *interpreter) Compare(ctx context.Context, c *Case) Result {
 	p := newPair(c, r.output)
+	p.source.Allow(r.liberties)
 	p.source.Ideal()
 	return compare(ctx, c, p.atVScales(c.Trials(p.source, inputs.Bold)), p.observe)
 }

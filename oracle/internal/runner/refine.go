@@ -19,7 +19,7 @@ const (
 // many more inputs than a compiler's output gets, and more hostile ones.
 func Refine(ctx context.Context, before, after *ir.Module) (Result, error) {
 	c := &Case{Module: before, countsFree: true}
-	p := newPair(c, interp.Load(after, interp.One))
+	p := newPair(c, interp.Load(interp.RestoreBodies(before, after), interp.One))
 	p.source.Ideal()
 	p.twins = twinsOf(before, after)
 	if len(p.twins) == 0 {
