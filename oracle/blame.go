@@ -28,7 +28,7 @@ func (t *Target) firstBad(ctx context.Context, c *Case, stages driver.Stages, is
 		return -1
 	}
 	first := sort.Search(len(stages.Passes), func(i int) bool { return badAfter(i + 1) })
-	if first == len(stages.Passes) {
+	if first == len(stages.Passes) || ctx.Err() != nil { // a run that is cut short looks good
 		return -1
 	}
 	return first

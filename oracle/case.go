@@ -36,6 +36,7 @@ type Case struct {
 	steps  int64 // if known, enough for the source to finish
 	// untried says that the inputs were chosen, and are not known to show anything.
 	untried bool
+	only    string // if not empty, the one function to run of a case with no entry
 	// crashOnly says not to run the output. A file does not keep it.
 	crashOnly bool
 	other     []string // header lines that this release does not know
@@ -56,7 +57,7 @@ func (c *Case) HasInputs() bool { return len(c.inputs) > 0 }
 func (c *Case) recordsMiscompile() bool { return len(c.inputs) == 1 && !c.untried }
 
 func (c *Case) runnable() *runner.Case {
-	return &runner.Case{Module: c.Module, Entry: c.Entry, Inputs: c.inputs, Seed: c.Seed, Steps: c.steps}
+	return &runner.Case{Module: c.Module, Entry: c.Entry, Inputs: c.inputs, Seed: c.Seed, Steps: c.steps, Only: c.only}
 }
 
 // WithoutInputs returns the case with its inputs left to be chosen.

@@ -15,7 +15,7 @@ func (c *Case) stepLimit(f *ir.Func) int64 { return c.runnable().StepLimit(f) }
 
 // trials returns the functions that can be called, with plain inputs.
 func (c *Case) trials(p *interp.Program) []runner.Trial {
-	return slices.DeleteFunc(c.runnable().Trials(p, inputs.Tame), func(t runner.Trial) bool { return t.Inputs == nil })
+	return slices.DeleteFunc(c.runnable().Trials(p), func(t runner.Trial) bool { return t.Inputs == nil })
 }
 
 // ChooseInputs gives the case n inputs for its entry. Pointers get memory of the

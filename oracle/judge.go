@@ -32,6 +32,11 @@ func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
 	} else {
 		v = verdicts[0]
 	}
+	return t.withEvidence(v, c)
+}
+
+// withEvidence gives a finding its case and its command.
+func (t *Target) withEvidence(v Verdict, c *Case) Verdict {
 	if v.IsFinding() && v.Case == nil {
 		v.Case = c
 	}
@@ -117,6 +122,7 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	// One bug may show as a value, as poison or as undefined behaviour.
 	v.Function, v.pins, v.doubtful = m.Func.Name(), []string{string(Miscompile)}, m.Doubtful
 	v.Case = c.With(c.Module)
+	v.Case.only = ""
 	v.Case.Entry, v.Case.inputs, v.Case.untried, v.Case.steps = v.Function, []interp.Input{m.Input}, false, runner.RoomFor(m.Steps)
 	var detail strings.Builder
 	input := longBuffer.ReplaceAllString(formatInput(m.Input), "$1...")

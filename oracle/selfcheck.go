@@ -84,6 +84,7 @@ func (t *Target) trySelfCheck(ctx context.Context, program string, steps int64) 
 	for e := range c.Run(RunOptions{}) {
 		check.Output, ok = string(e.Stdout), e.Finished && e.Status == 0
 	}
+	c.only = "main"
 	v := t.Judge(ctx, c)
 	check.Module, check.Certain = c.Module, v.Failure.Message != interp.NewUndefined
 	return check, ok && v.Kind == Miscompile

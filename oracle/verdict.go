@@ -49,6 +49,9 @@ type Verdict struct {
 	// Inputs counts the inputs tried, and Compared those on which the output was held to
 	// something that the source determines.
 	Inputs, Compared int
+	// Blocks counts those of the source, and BlocksReached those that compared runs entered. Only
+	// [Target.Survey] sets them, and only where it chooses inputs for IR.
+	Blocks, BlocksReached int
 	// Compiled says that the compiler took the case, and gave an output.
 	Compiled bool
 	// InternalError, if not empty, is a panic of irsift's own that cost an input or the whole case.

@@ -50,7 +50,9 @@ func newTargets(ctx context.Context, specs []string, options oracle.Options) (ta
 		if err != nil {
 			return nil, err
 		}
-		warnAbout(target)
+		if warning := warningOf(target); warning != "" {
+			fmt.Fprintln(os.Stderr, warning)
+		}
 		targets = append(targets, target)
 	}
 	if targets == nil {
@@ -59,11 +61,12 @@ func newTargets(ctx context.Context, specs []string, options oracle.Options) (ta
 	return targets, needEmbedded(options.Faults, targets...)
 }
 
-// warnAbout says that a target tests less than it seems to, where no verdict will say so.
-func warnAbout(target *oracle.Target) {
-	if caveat := target.Caveat(); caveat != "" && target.Compares() {
-		fmt.Fprintln(os.Stderr, inline(fmt.Sprintf("warning: %s: %s", target, caveat)))
+// warningOf says that a target tests less than it seems to, where no verdict will say so. It is mostly empty.
+func warningOf(target *oracle.Target) string {
+	if target.Caveat() == "" || !target.Compares() {
+		return ""
 	}
+	return inline(fmt.Sprintf("warning: %s: %s", target, target.Caveat()))
 }
 
 // needEmbedded refuses faults that would have no effect.

@@ -102,7 +102,7 @@ func join[T ~string](list []T) string {
 	return strings.Join(words, ", ")
 }
 
-func printJSON[T fuzz.Summary | explained](value T) error {
+func printJSON[T fuzz.Summary | explained | []fileJSON](value T) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -53,4 +54,11 @@ func (p *progress) stop() {
 		p.bar.Abort(true)
 		p.bars.Wait()
 	}
+}
+
+// bar draws how much of some work is done.
+func bar(done, all int) string {
+	const width = 20
+	full := width * done / max(all, 1)
+	return "[" + strings.Repeat("=", full) + strings.Repeat(" ", width-full) + "]"
 }

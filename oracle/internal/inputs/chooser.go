@@ -28,6 +28,7 @@ type Chooser struct {
 	layout   *ir.Layout
 	params   []param
 	loaded   []*ir.Type // the scalar types that the code loads
+	calls    bool       // the code calls a function
 	worldly  bool       // the code may call an unknown function, or read a variable that other modules write
 	writable bool       // some parameter promises that its memory is
 }
@@ -84,6 +85,7 @@ func (c *Chooser) study(f *ir.Func) {
 		if v.Op() == ir.OpGEP || v.Op() == ir.OpLoad && !v.Type().IsAggregate() {
 			c.noteAccess(f, v)
 		}
+		c.calls = c.calls || v.Op().IsCall() && v.Intrinsic() == ""
 		c.worldly = c.worldly || c.style > Tame && readsWorld(v) && c.program.DependsOnWorld()
 		for _, arg := range v.Args() {
 			if arg.IsLocal() {
@@ -117,6 +119,12 @@ func (c *Chooser) Inputs(n int) (inputs iter.Seq[interp.Input], exhaustive bool)
 			i++
 		}
 	}, false
+}
+
+// LoadsPointers reports whether the function follows a pointer that it finds in memory, or may let another do so.
+func (c *Chooser) LoadsPointers() bool {
+	takesPointer := slices.ContainsFunc(c.params, func(p param) bool { return slices.ContainsFunc(p.leaves, (*ir.Type).IsPointer) })
+	return takesPointer && (c.calls || slices.ContainsFunc(c.loaded, (*ir.Type).IsPointer))
 }
 
 // space returns how many inputs there are, or more than limit.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/inputs"
@@ -18,6 +19,8 @@ type Case struct {
 	Entry  string
 	Inputs []interp.Input
 	Seed   uint64
+	// Only, if not empty, is the one function of a case without an entry that is to be run.
+	Only string
 	// Steps, if known, are enough for the source to finish.
 	Steps int64
 	// countsFree takes an input for compared though any result would be right, as when the
@@ -52,34 +55,62 @@ func outputSteps(sourceSteps int64) int64 { return 8 * RoomFor(sourceSteps) }
 type Trial struct {
 	Func   *ir.Func
 	Inputs iter.Seq[interp.Input]
+	// chooser has made them, if the function is one of a file that names no entry.
+	chooser *inputs.Chooser
 }
 
-// Trials returns the case's own inputs, else @main, else each function that
-// other modules can call, on chosen inputs.
-func (c *Case) Trials(p *interp.Program, style inputs.Style) (list []Trial) {
-	entry := c.Module.Func(cmp.Or(c.Entry, "main"))
-	funcs := c.Module.Funcs()
-	switch defined := entry != nil && !entry.IsDecl(); {
-	case defined && len(c.Inputs) > 0:
-		return []Trial{{entry, slices.Values(c.Inputs)}}
-	case defined && c.Entry == "":
-		return []Trial{{entry, slices.Values([]interp.Input{commandLine(entry, c.Module.Layout())})}}
-	case defined:
-		funcs, style = []*ir.Func{entry}, inputs.Tame
-	case c.Entry != "":
-		return nil
+// IsExported reports whether other modules can call a function that this one defines.
+func IsExported(f *ir.Func) bool {
+	return !f.IsDecl() && !f.IsInternal() && f.Linkage() != "available_externally" && !ir.IsUnnamed(f.Name())
+}
+
+// IsDiscardable reports whether each module that calls a function has its own copy, so that a compiler may drop this one.
+func IsDiscardable(f *ir.Func) bool { return strings.HasPrefix(f.Linkage(), "linkonce") }
+
+func (c *Case) selects(f *ir.Func) bool {
+	name := cmp.Or(c.Entry, c.Only)
+	return name == "" || name == f.Name()
+}
+
+// Trials returns the case's entry, else @main, else each function that other modules can call.
+func (c *Case) Trials(p *interp.Program) []Trial {
+	if main := c.Module.Func("main"); c.Entry == "" && main != nil && !main.IsDecl() {
+		return []Trial{c.trial(p, main, inputs.Tame)}
 	}
-	for _, f := range funcs {
-		if f.IsDecl() || f.IsInternal() || ir.IsUnnamed(f.Name()) {
-			continue
+	return c.everyTrial(p, inputs.Tame)
+}
+
+// everyTrial is like Trials, but does not let @main stand for the other functions.
+func (c *Case) everyTrial(p *interp.Program, style inputs.Style) (list []Trial) {
+	for _, f := range c.Module.Funcs() {
+		isEntry := f.Name() == cmp.Or(c.Entry, "main") && !f.IsDecl()
+		if c.selects(f) && (isEntry || IsExported(f)) {
+			list = append(list, c.trial(p, f, style))
 		}
-		t := Trial{Func: f}
-		if chooser, ok := inputs.New(p, f, nil, style, c.Seed); ok {
-			t.Inputs, _ = chooser.Inputs(ChosenInputs)
-		}
-		list = append(list, t)
 	}
 	return list
+}
+
+func (c *Case) trial(p *interp.Program, f *ir.Func, style inputs.Style) Trial {
+	t := Trial{Func: f}
+	switch isEntry := f.Name() == cmp.Or(c.Entry, "main"); {
+	case isEntry && len(c.Inputs) > 0:
+		t.Inputs = slices.Values(c.Inputs)
+		return t
+	case isEntry && c.Entry == "":
+		t.Inputs = slices.Values([]interp.Input{commandLine(f, c.Module.Layout())})
+		return t
+	case isEntry: // it is a finding's, whose inputs were tame
+		style = inputs.Tame
+	}
+	chooser, ok := inputs.New(p, f, nil, style, c.Seed)
+	if ok {
+		t.Inputs, _ = chooser.Inputs(ChosenInputs)
+	}
+	if ok && c.Entry == "" {
+		t.chooser = chooser
+	}
+	return t
 }
 
 // dispatches returns a trial of each entry point: on the case's own dispatches, or else
@@ -87,7 +118,7 @@ func (c *Case) Trials(p *interp.Program, style inputs.Style) (list []Trial) {
 func (c *Case) dispatches(p *interp.Program, isEntry func(*ir.Func) bool, sizes []int) (list []Trial) {
 	own := slices.DeleteFunc(slices.Clone(c.Inputs), func(input interp.Input) bool { return input.Items == 0 })
 	for _, f := range c.Module.Funcs() {
-		if !isEntry(f) || c.Entry != "" && c.Entry != f.Name() {
+		if !isEntry(f) || !c.selects(f) {
 			continue
 		}
 		t := Trial{Func: f}

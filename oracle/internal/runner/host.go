@@ -11,7 +11,6 @@ import (
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/driver"
-	"github.com/irsift/irsift/oracle/internal/inputs"
 	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/native"
 )
@@ -129,7 +128,7 @@ func (r *host) unfit(m *ir.Module) string {
 func (r *host) plan(m *ir.Module, c *Case) *plan {
 	own := r.withHostLayout(c.Module)
 	source := interp.Load(own, interp.Every)
-	p := &plan{trials: c.Trials(source, inputs.Tame)}
+	p := &plan{trials: c.Trials(source)}
 	for i, t := range p.trials {
 		if t.Inputs == nil {
 			continue
@@ -200,7 +199,7 @@ func (r *host) loadProgram(ctx context.Context, m *ir.Module, cases []*Case) err
 		return errors.New("unsupported: this @main")
 	}
 	input := commandLine(main, m.Layout())
-	want := interp.Load(m, interp.Every).Run(main, input, interp.Options{Steps: cases[0].StepLimit(main)})
+	want := interp.Load(m, interp.Every).Run(main, input, interp.Options{Steps: cases[0].StepLimit(main), Watch: &interp.Watch{Done: ctx.Done()}})
 	if want.End > interp.Exited || !want.Determined() {
 		return errors.New("the source: " + cmp.Or(want.Why, "it depends on a free choice"))
 	}
@@ -217,7 +216,7 @@ func (r *host) loadProgram(ctx context.Context, m *ir.Module, cases []*Case) err
 		d.Want, d.Got = fmt.Sprintf(show, want.Stdout, uint8(want.Status)), fmt.Sprintf(show, exit.Stdout, exit.Status)
 		seen = differs(d, want)
 	}
-	r.planned[cases[0]] = &plan{trials: []Trial{{main, slices.Values([]interp.Input{input})}}, calls: []hostCall{{seen: seen}}}
+	r.planned[cases[0]] = &plan{trials: []Trial{{Func: main, Inputs: slices.Values([]interp.Input{input})}}, calls: []hostCall{{seen: seen}}}
 	return nil
 }
 

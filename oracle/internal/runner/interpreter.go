@@ -16,9 +16,10 @@ import (
 // making each free choice; it is wrong if that one real behaviour is outside the cover.
 type interpreter struct {
 	noValidation
-	output    *interp.Program
 	module    *ir.Module
 	liberties interp.Liberties
+	output    *interp.Program
+	last      *pair // which serves the next case too, if that is another function of its module
 }
 
 func newInterpreter(o *driver.Output) Runner {
@@ -26,15 +27,47 @@ func newInterpreter(o *driver.Output) Runner {
 }
 
 func (r *interpreter) Load(_ context.Context, source *ir.Module, _ []*Case) error {
-	r.output = interp.Load(interp.RestoreBodies(source, r.module), interp.One)
+	if r.output == nil {
+		r.output = interp.Load(interp.RestoreBodies(source, r.module), interp.One)
+	}
 	return nil
 }
 
 func (r *interpreter) Compare(ctx context.Context, c *Case) Result {
-	p := newPair(c, r.output)
-	p.source.Allow(r.liberties)
-	p.source.Ideal()
-	return compare(ctx, c, p.atVScales(c.Trials(p.source, inputs.Bold)), p.observe)
+	if r.last == nil || r.last.c.Module != c.Module {
+		r.last = newPair(c, r.output)
+		r.last.source.Allow(r.liberties)
+		r.last.source.Ideal()
+	}
+	p := r.last
+	p.c = c
+	trials := slices.DeleteFunc(c.everyTrial(p.source, inputs.Bold), p.isDiscarded)
+	if len(c.Inputs) > 0 || c.Entry != "" {
+		return compare(ctx, c, p.atVScales(trials), p.observe)
+	}
+	for i, t := range trials {
+		if t.chooser != nil {
+			trials[i].Inputs = p.searched(ctx, t.Func, t.chooser)
+		}
+	}
+	return p.compareChosen(ctx, trials)
+}
+
+func (p *pair) isDiscarded(t Trial) bool {
+	twin := p.output.Module().Func(t.Func.Name())
+	return IsDiscardable(t.Func) && (twin == nil || twin.IsDecl())
+}
+
+// compareChosen is for inputs that nobody has seen yet. It notes the blocks that they
+// reach, stops even a long run when ctx ends, and makes a counterexample simple.
+func (p *pair) compareChosen(ctx context.Context, trials []Trial) Result {
+	p.done, p.reached = ctx.Done(), Reached{}
+	r := compare(ctx, p.c, p.atVScales(trials), p.observe)
+	r.Reached, p.reached = p.reached, nil
+	if m := r.Mismatch; m != nil && m.Func.Name() != "main" {
+		r.Mismatch = minimise(ctx, m, longRuns*p.c.StepLimit(m.Func), p.observe)
+	}
+	return r
 }
 
 // atVScales gives the inputs vscales if either side has scalable vectors.
@@ -56,6 +89,9 @@ type pair struct {
 	source, output *interp.Program
 	// twins has the function of the output for one of the source, where their names differ.
 	twins map[*ir.Func]*ir.Func
+	// These are nil unless the inputs are chosen.
+	done    <-chan struct{}
+	reached Reached
 }
 
 func newPair(c *Case, output *interp.Program) *pair {
@@ -81,7 +117,13 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 		seen.reason.Ours = false
 		return seen
 	}
-	cover := p.source.Cover(f, input, interp.Options{Steps: p.c.StepLimit(f), Events: true})
+	var entered []*ir.Block
+	var sourceWatch, outputWatch *interp.Watch
+	if p.done != nil || p.reached != nil {
+		sourceWatch = &interp.Watch{Done: p.done, Entered: func(b *ir.Block) { entered = append(entered, b) }}
+		outputWatch = &interp.Watch{Done: p.done}
+	}
+	cover := p.source.Cover(f, input, interp.Options{Steps: p.c.StepLimit(f), Events: true, Watch: sourceWatch})
 	want := slices.MaxFunc(cover, func(a, b *interp.Outcome) int { return cmp.Compare(a.Steps, b.Steps) })
 	steps := want.Steps * int64(len(cover))
 	if !want.Finished() {
@@ -93,7 +135,7 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 		return slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil })
 	}
 	// The choices depend on nothing else, so that a stored input replays.
-	options, twinInput := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input), Against: cover}, RenameArgs(input, f, twin)
+	options, twinInput := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input), Against: cover, Watch: outputWatch}, RenameArgs(input, f, twin)
 	got := p.output.Run(twin, twinInput, options)
 	for left := p.c.redraws(); left > 0 && got.Drew() && got.Finished() && isAllowed(got); left-- {
 		options.Seed++
@@ -111,6 +153,12 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 	default:
 		seen.yield = want.Yield(input, interp.View{})
 	}
+	// A run that would have gone wrong is compared only up to its last call.
+	if p.reached != nil && seen.reason.Inputs == 0 && want.Beyond == "" {
+		for _, b := range entered {
+			p.reached.add(b.Func().Name(), b.ID())
+		}
+	}
 	seen.steps = steps + got.Steps
 	want.Release()
 	got.Release()
@@ -122,6 +170,9 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 func (c *Case) redraws() int {
 	if len(c.Inputs) == 1 && c.Inputs[0].Items == 0 && c.Entry != "main" {
 		return 15
+	}
+	if len(c.Inputs) == 0 && c.Entry == "" && c.Module.Func("main") == nil {
+		return 3
 	}
 	return 0
 }

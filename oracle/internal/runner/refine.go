@@ -40,7 +40,7 @@ func Refine(ctx context.Context, before, after *ir.Module) (Result, error) {
 		}
 		trials = append(trials, t)
 	}
-	return compare(ctx, c, p.atVScales(trials), p.observe), ctx.Err()
+	return p.compareChosen(ctx, trials), ctx.Err()
 }
 
 func twinsOf(before, after *ir.Module) map[*ir.Func]*ir.Func {

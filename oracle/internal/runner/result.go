@@ -14,6 +14,8 @@ type Result struct {
 	Mismatch  *Mismatch
 	// NotRun, if not empty, says why none of a backend's code was run, and what would make it run.
 	NotRun string
+	// Reached is nil unless the runner has chosen the inputs, and follows blocks.
+	Reached Reached
 	// Panic, if not empty, is an error of irsift's own that cost an input.
 	Panic string
 }
@@ -126,8 +128,11 @@ const (
 // longRuns bounds the work on one function, in runs that reach their step limit.
 const longRuns = 32
 
+// observer calls a function of the source, and its twin in the output.
+type observer func(*ir.Func, interp.Input) observation
+
 // compare observes each trial on each of its inputs, up to the first mismatch.
-func compare(ctx context.Context, c *Case, trials []Trial, observe func(*ir.Func, interp.Input) observation) (r Result) {
+func compare(ctx context.Context, c *Case, trials []Trial, observe observer) (r Result) {
 	for _, t := range trials {
 		if r.Mismatch != nil {
 			break
@@ -157,6 +162,9 @@ func compare(ctx context.Context, c *Case, trials []Trial, observe func(*ir.Func
 				r.Mismatch.Func, r.Mismatch.Input = t.Func, input
 				break
 			}
+		}
+		if count.Inputs == 0 {
+			count.add(undetermined(interp.OutOfSteps.String() + ": " + interp.OutOfTime))
 		}
 		r.Functions = append(r.Functions, count.finish())
 	}
