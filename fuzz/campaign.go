@@ -29,6 +29,8 @@ type Options struct {
 	Corpus *Corpus
 	// NoFeedback says not to keep and mutate the programs that reach something new.
 	NoFeedback bool
+	// NoCoverage says not to watch which blocks of a compiler's code run.
+	NoCoverage bool
 	// NATS, if not nil, leads to the workers that do all the work; see [Work].
 	NATS *nats.Conn
 	// Progress is called a few times a second, Found for each finding once it is

@@ -51,6 +51,7 @@ func fuzzCommand() *cobra.Command {
 	flags.StringArrayVar(&f.specs, "target", nil, targetHelp+"; may be repeated (default the embedded ones, or a mix with --llvm)")
 	flags.StringArrayVar(&f.corpus, "corpus", nil, "mutate and splice the functions of the .ll and .bc files in this `folder`; may be repeated")
 	flags.BoolVar(&f.NoFeedback, "no-feedback", false, "do not keep and mutate the programs that reach something new")
+	flags.BoolVar(&f.NoCoverage, "no-coverage", false, "do not watch which blocks of LLVM's code run")
 	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
 	flags.IntVar(&f.Cases, "cases", 0, "stop after this many cases")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
