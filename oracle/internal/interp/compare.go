@@ -71,7 +71,7 @@ func compareEnds(want, got *Outcome) (d *Difference) {
 		return nil
 	}
 	// A global that neither run touched may have contents that cannot be made.
-	attempt(func() {
+	stopped := attempt(func() {
 		d = c.result(want, got)
 		if d == nil {
 			d = c.memory()
@@ -80,6 +80,9 @@ func compareEnds(want, got *Outcome) (d *Difference) {
 			d = c.heap(want.result, got.result, appendLeaves(nil, want.resultType))
 		}
 	})
+	if stopped != nil && strings.HasPrefix(stopped.why, InternalError) { // which must not pass for agreement
+		panic(strings.TrimPrefix(stopped.why, InternalError+": "))
+	}
 	return d
 }
 

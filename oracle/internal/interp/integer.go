@@ -92,6 +92,8 @@ func partialResult(op ir.Op, width int, x, y cell) cell {
 	case op == ir.OpAdd || op == ir.OpSub || op == ir.OpMul:
 		value, _ := arith(op, width, x.value(), y.value())
 		return partial(value, ones(width).without(ones(free.trailingZeros(width))), s)
+	case op == ir.OpURem && !y.isFree() && y.value().trailingZeros(width) == y.value().length()-1: // as code tests an alignment
+		return partialResult(ir.OpAnd, width, x, known(ones(y.value().length()-1)))
 	case op == ir.OpURem:
 		return partial(word{}, ones(y.most().length()), s)
 	}
