@@ -207,6 +207,9 @@ func (p *parser) globalTail(g *ir.Global) {
 	}
 	g.SetOptions(options)
 	g.SetAttachments(attached)
+	if p.atWord("align") { // with no comma before it, LLVM reads it as an attribute that aligns nothing
+		p.attribute()
+	}
 	p.funcAttributes(ir.CallAttrs{}, g.SetCallAttrs)
 }
 

@@ -38,6 +38,7 @@ type param struct {
 	leaves      []*ir.Type
 	used        bool
 	noAlias     bool
+	noUndef     bool
 	size, align uint64 // as the attributes promise
 	usage
 }
@@ -62,7 +63,7 @@ func New(p *interp.Program, f *ir.Func, related []*ir.Func, style Style, seed ui
 }
 
 func (c *Chooser) describe(name string, leaves []*ir.Type, attrs ir.Attrs) param {
-	p := param{name: name, leaves: leaves, noAlias: attrs.Has("noalias"), align: 1}
+	p := param{name: name, leaves: leaves, noAlias: attrs.Has("noalias"), noUndef: attrs.Has("noundef"), align: 1}
 	for _, a := range attrs {
 		switch {
 		case a.Name == "align":
@@ -119,6 +120,46 @@ func (c *Chooser) Inputs(n int) (inputs iter.Seq[interp.Input], exhaustive bool)
 			i++
 		}
 	}, false
+}
+
+// Roomy yields n inputs whose pointers each lead to the most memory that there can be, for loops with long fixed counts.
+func (c *Chooser) Roomy(n int) iter.Seq[interp.Input] {
+	const lead = 4096
+	return func(yield func(interp.Input) bool) {
+		for range n {
+			roomy := *c
+			roomy.style, roomy.params = Tame, slices.Clone(c.params)
+			for i := range roomy.params {
+				roomy.params[i].size, roomy.params[i].align = interp.MaxBufferSize, interp.MaxSkew
+			}
+			input := roomy.next()
+			for _, arg := range input.Args {
+				for k := range arg.Lanes {
+					if arg.Lanes[k].Kind == interp.Pointer {
+						arg.Lanes[k].Bits = lead
+					}
+				}
+			}
+			if len(input.Buffers) == 0 || !yield(input) {
+				return
+			}
+		}
+	}
+}
+
+// WithUndef yields inputs in which one integer is undef, n for each parameter that may be.
+func (c *Chooser) WithUndef(n int) iter.Seq[interp.Input] {
+	return func(yield func(interp.Input) bool) {
+		for i, p := range c.params {
+			for k := 0; k < n && p.used && !p.noUndef && len(p.leaves) > 0 && p.leaves[0].IsInt(); k++ {
+				input := c.next()
+				input.Args[i].Lanes[c.IntN(len(p.leaves))] = interp.Lane{Kind: interp.Undef}
+				if !yield(input) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // LoadsPointers reports whether the function follows a pointer that it finds in memory, or may let another do so.

@@ -104,6 +104,7 @@ func (m *machine) recordWrite(o *object, at, size uint64, how access) {
 		return
 	}
 	o.written = true
+	m.writes++
 	if m.probe.saved != nil {
 		m.saveForProbe(o)
 	}

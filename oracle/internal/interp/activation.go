@@ -29,6 +29,9 @@ func (m *machine) tooDeep() {
 func (m *machine) invoke(fn *function, terms *contract, regs []cell, varargs ...vararg) []cell {
 	m.push(fn, terms, fn.params, regs)
 	m.innermost().varargs = varargs
+	if m.events && len(m.calls) >= leastRecursion && varargs == nil {
+		m.checkRecursionEnds(fn, regs)
+	}
 	if terms == nil || terms.conduct&(noNewPoison|freshResult) == 0 && terms.allocSize == nil {
 		return m.pop(m.execute(fn, regs))
 	}

@@ -76,7 +76,11 @@ func resizeLane(m *machine, in *instr, x, _, _ *cell) cell {
 	if m.breached(in, broken) {
 		return poisonCell
 	}
-	return partial(value, free, c.state)
+	r := partial(value, free, c.state)
+	if in.op == ir.OpSExt && to <= 64 && c.mask().bit(from-1) { // the new bits are free, but all alike
+		return r.within(&valueSpan{lo: lowBits(to) &^ lowBits(from-1), hi: lowBits(from - 1)})
+	}
+	return r
 }
 
 func addressLane(m *machine, in *instr, x, _, _ *cell) cell {

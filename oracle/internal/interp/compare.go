@@ -43,6 +43,8 @@ func Compare(want, got *Outcome) *Difference {
 	case d == nil:
 	case d.Kind == WrongProvenance:
 		d.Caveat = "the pointers are equal, and differ only in provenance, which LLVM is known to confuse"
+	case want.machine.givenUndef:
+		d.Caveat = "an argument is undef, whose uses LLVM is known to treat as one value"
 	case want.machine.mixesOrigins:
 		d.Caveat = "the source compares pointers that may be equal but differ in provenance, which LLVM is known to confuse"
 	}

@@ -61,7 +61,8 @@ func (m *machine) checkProgress(b *block, regs []cell) {
 		p.depth, p.block, p.regs, p.state = len(m.calls), b, append(p.regs[:0], regs...), m.progress()
 		p.saved = map[*object]*contents{}
 	case b == p.block && m.progress() == p.state && slices.Equal(regs, p.regs) && p.memoryIsUnchanged():
-		m.neverEnd()
+		m.at = &b.exit
+		m.neverEnd("a loop")
 	}
 	p.left--
 	if p.left == 0 {
@@ -91,13 +92,43 @@ func (p *probe) memoryIsUnchanged() bool {
 	return true
 }
 
-func (m *machine) neverEnd() {
+// recursion is a deep call. If a deeper one is just like it, and nothing has happened in between, so is the next.
+type recursion struct {
+	fn     *function
+	depth  int
+	args   []cell
+	state  progress
+	writes int64
+}
+
+// leastRecursion is the depth of the first call that is remembered.
+const leastRecursion = 64
+
+// checkRecursionEnds runs as a deep call starts, with its arguments first in regs.
+func (m *machine) checkRecursionEnds(fn *function, regs []cell) {
+	now := recursion{fn: fn, depth: len(m.calls), state: m.progress(), writes: m.writes}
+	now.state.call = 0
+	for _, at := range fn.params {
+		now.args = append(now.args, regs[at.first:at.first+at.n]...)
+	}
+	// Each call gives a pointer a new view, so origins differ.
+	alike := func(a, b cell) bool {
+		return a.bits == b.bits && a.state|b.state == 0 && a.free|b.free == 0 && a.wide == b.wide
+	}
+	switch old := &m.recursion; {
+	case old.fn == nil || now.depth <= old.depth || now.depth == 2*old.depth:
+		*old = now
+	case fn == old.fn && now.state == old.state && now.writes == old.writes && slices.EqualFunc(now.args, old.args, alike):
+		m.neverEnd("a recursion")
+	}
+}
+
+func (m *machine) neverEnd(what string) {
 	call := m.innermost()
 	// A source is held to the promise of any loop or function around this one.
 	bound := m.conduct&mustProgress != 0 || slices.ContainsFunc(m.calls, func(a activation) bool { return hasLoopProperty(m.module, a.fn.source, "llvm.loop.mustprogress") })
 	if m.conduct&willReturn != 0 || bound && m.mode == Every {
-		undefined("a loop that must make progress never ends")
+		undefined(what + " that must make progress never ends")
 	}
-	m.at = &m.probe.block.exit
-	panic(&stop{Endless, "a loop in @" + call.fn.source.Name() + " comes back to the same state"})
+	panic(&stop{Endless, what + " in @" + call.fn.source.Name() + " comes back to the same state"})
 }

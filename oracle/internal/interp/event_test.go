@@ -102,7 +102,7 @@ func TestLiberties(t *testing.T) {
 			br label %loop
 		loop:
 			%sum = phi float [ 1.0, %entry ], [ %next, %loop ]
-			%term = fadd float 1.0, 2.0
+			%term = fadd float 1.0e10, 2.0
 			%next = fadd float %sum, %term
 			br i1 true, label %end, label %loop
 		end:

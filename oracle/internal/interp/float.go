@@ -31,6 +31,8 @@ type floatRule struct {
 	skipsNaN      bool
 	selects       bool // the result is one of the operands
 	mayUnfuse     bool
+	associates    bool // it only adds and multiplies; see reassociate.go
+	divides       bool
 	isRoot        bool
 	mustFlush     bool // see denormal.go
 	canonicalizes bool
@@ -64,6 +66,17 @@ func binary(fn func(x, y float64) float64) floatRule {
 func basic(fn func(x, y float64) float64, exact realFunc, monotonic func([]interval) bool) floatRule {
 	rule := binary(fn)
 	rule.real, rule.monotonic, rule.mustFlush = exact, monotonic, true
+	return rule
+}
+
+func associative(rule floatRule) floatRule {
+	rule.associates = true
+	return rule
+}
+
+func quotient() floatRule {
+	rule := basic(func(x, y float64) float64 { return x / y }, realQuotient, dividesByNoZero)
+	rule.divides = true
 	return rule
 }
 
@@ -113,10 +126,10 @@ func unfused(f *format, x, y, z float64) float64 { return f.decode(f.encode(floa
 var conversionRule = floatRule{operands: 1, compute: first, real: realFirst, monotonic: always}
 
 var floatRules = map[string]floatRule{
-	"fadd": basic(func(x, y float64) float64 { return x + y }, realSum, always),
-	"fsub": basic(func(x, y float64) float64 { return x - y }, realDifference, always),
-	"fmul": basic(func(x, y float64) float64 { return x * y }, realProduct, allFinite),
-	"fdiv": basic(func(x, y float64) float64 { return x / y }, realQuotient, dividesByNoZero),
+	"fadd": associative(basic(func(x, y float64) float64 { return x + y }, realSum, always)),
+	"fsub": associative(basic(func(x, y float64) float64 { return x - y }, realDifference, always)),
+	"fmul": associative(basic(func(x, y float64) float64 { return x * y }, realProduct, allFinite)),
+	"fdiv": quotient(),
 	"frem": {operands: 2, compute: binary(math.Mod).compute, real: realRemainder},
 
 	"floor": integral(math.Floor, realIntegralIn(big.ToNegativeInf)), "ceil": integral(math.Ceil, realIntegralIn(big.ToPositiveInf)),
@@ -131,8 +144,8 @@ var floatRules = map[string]floatRule{
 	"minnum": ignoringNaN(minimum, -1, false), "maxnum": ignoringNaN(maximum, 1, false),
 	"minimumnum": ignoringNaN(minimum, -1, true), "maximumnum": ignoringNaN(maximum, 1, true),
 
-	"fma":     {operands: 3, compute: (*format).fma, real: realFused, monotonic: allFinite},
-	"fmuladd": {operands: 3, compute: (*format).fma, real: realFused, monotonic: allFinite, other: unfused, mayUnfuse: true},
+	"fma":     {operands: 3, compute: (*format).fma, real: realFused, monotonic: allFinite, associates: true},
+	"fmuladd": {operands: 3, compute: (*format).fma, real: realFused, monotonic: allFinite, associates: true, other: unfused, mayUnfuse: true},
 }
 
 // signRules change only the sign bit, even of a NaN. They see the top 64 bits.
@@ -197,7 +210,8 @@ func floatLane(from, to *format, rule floatRule) laneFunc {
 	return func(m *machine, in *instr, x, y, z *cell) cell {
 		var operands [3]interval
 		var s state
-		bounded, exact, signalling := m.mode == One || !in.flags.Has(unbounded), !in.fn.flushes && rule.tolerance == nil, false
+		bounded, exact, signalling := true, !in.fn.flushes && rule.tolerance == nil, false
+		m.divided = m.divided || rule.divides || rule.isRoot
 		for i, operand := range []*cell{x, y, z}[:rule.operands] {
 			c := m.fastMath(in, from, m.settle(*operand, from.width))
 			value, determined := from.read(c)
@@ -214,6 +228,8 @@ func floatLane(from, to *format, rule floatRule) laneFunc {
 			return poisonCell
 		case !bounded || signalling && (rule.skipsNaN || rule.tolerance != nil) && m.mode == Every:
 			r = unknown(to.width, 0)
+		case m.mode == Every && in.flags.Has(unbounded):
+			r = m.reassociated(in, to, &rule, operands[:rule.operands])
 		case !exact || m.leewayOf(in, &rule) != leeway{}:
 			r = m.boundedCell(in, from, to, &rule, operands, signalling)
 		case rule.other == nil:

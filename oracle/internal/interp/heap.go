@@ -119,13 +119,13 @@ func (c libCall) duplicate(text []byte) cell {
 
 // The forms of operator new and delete that a program may replace, as the Itanium ABI spells them.
 var (
-	operatorNew    = regexp.MustCompile(`^_Zn[wa][jm](St11align_val_t)?(RKSt9nothrow_t)?(12__hot_cold_t)?$`)
-	operatorDelete = regexp.MustCompile(`^_Zd[la]Pv[jm]?(St11align_val_t)?(RKSt9nothrow_t)?$`)
+	operatorNew    = regexp.MustCompile(`^_Zn[wa][jm](St11align_val_t)?(RKSt9nothrow_t)?(12__hot_cold_t)?$|^\?\?(2|_U)@YAP(AXI|EAX_K)@Z$`)
+	operatorDelete = regexp.MustCompile(`^_Zd[la]Pv[jm]?(St11align_val_t)?(RKSt9nothrow_t)?$|^\?\?(3|_V)@YAXP(AXI?|EAX(_K)?)@Z$`)
 )
 
 // allocator returns the function for a C++ operator or a declaration with allockind, or one with no body.
 func allocator(v *ir.Value, attrs ir.CallAttrs) libFunction {
-	switch name := v.Callee(); {
+	switch name := strings.TrimPrefix(v.Callee(), "\x01"); {
 	case operatorNew.MatchString(name) && strings.Contains(name, "align_val_t"):
 		return libFunction{"ii", func(c libCall) cell { return c.malloc(c.int(0), checkedAlign(c.int(1))) }}
 	case operatorNew.MatchString(name):

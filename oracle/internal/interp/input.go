@@ -143,6 +143,7 @@ func (m *machine) inputCell(lane Lane, t *ir.Type) cell {
 	case lane.Kind == Poison:
 		return poisonCell
 	case lane.Kind == Undef:
+		m.givenUndef = true
 		return unknown(width, undef)
 	case lane.Kind == Pointer && t.IsPointer():
 		id := m.buffers[lane.Buffer]

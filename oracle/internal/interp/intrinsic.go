@@ -74,11 +74,12 @@ func baseName(v *ir.Value) string {
 }
 
 func (t *translator) intrinsic(in instr, at []slot) {
-	translate := meaningOf(baseName(in.v))
-	if translate == nil {
+	switch translate := meaningOf(baseName(in.v)); {
+	case translate != nil:
+		translate(t, in, at)
+	case !t.ideal || !t.x86Intrinsic(in, at):
 		unsupported("llvm." + in.v.Intrinsic())
 	}
-	translate(t, in, at)
 }
 
 // meaningOf returns what translates the intrinsic of this name, or nil.

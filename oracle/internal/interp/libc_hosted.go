@@ -64,6 +64,7 @@ var hostedLibrary = map[string]libFunction{
 	"strstr":  {"pp", func(c libCall) cell { return c.found(bytes.Index(c.text(0, whole), c.text(1, whole))) }},
 	"strspn":  {"pp", func(c libCall) cell { return cell{bits: c.span(true)} }},
 	"strcspn": {"pp", func(c libCall) cell { return cell{bits: c.span(false)} }},
+	"wcslen":  {"p", libCall.wcslen},
 	"strpbrk": {"pp", func(c libCall) cell {
 		if n := c.span(false); n < c.strlen(0) {
 			return c.offset(0, n)
@@ -230,6 +231,28 @@ func (c libCall) strncat() cell {
 	c.copy(c.offset(0, end), n, false)
 	c.setMemory(c.in, new(c.offset(0, end+n)), cell{}, 1)
 	return c.args[0]
+}
+
+// wcslen takes the size of a character from the module's flags, as LLVM does.
+func (c libCall) wcslen() (length cell) {
+	var size uint64
+	for _, node := range c.module.Nodes() {
+		if f := node.Fields(); len(f) == 3 && f[1].Text() == "wchar_size" && f[2].Const() != nil {
+			size = f[2].Const().Uint()
+		}
+	}
+	if size != 2 && size != 4 {
+		unsupported("@wcslen in a module that states no wchar_size")
+	}
+	for ; ; length.bits++ {
+		var character byte
+		for k := range size {
+			character |= c.byteOf(0, length.bits*size+k)
+		}
+		if character == 0 {
+			return length
+		}
+	}
 }
 
 // span counts the first string's leading bytes that are in the second, or that are not.

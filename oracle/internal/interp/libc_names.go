@@ -78,7 +78,7 @@ var (
 		fiprintf fls flsl flsll fork fputc_unlocked fputs_unlocked fwrite_unlocked gets htonl htons iprintf
 		memset_pattern4 memset_pattern8 ntohl ntohs posix_memalign putc_unlocked putchar_unlocked pvalloc reallocarray reallocf
 		siprintf strlcat strtod strtof strtok strtok_r strtold
-		strxfrm valloc vec_calloc vec_free vec_malloc vec_realloc wcslen`)
+		strxfrm valloc vec_calloc vec_free vec_malloc vec_realloc`)
 	// Whole families belong to a pass: Microsoft's new and delete, OpenMP, Objective-C and vector libraries.
 	reservedPrefixes = strings.Fields(`??2@ ??3@ ??_U@ ??_V@ __cospi __sinpi __sincospi __size_returning_new __small_ __kmpc_
 		__tgt_ omp_ objc_ _ZGV llvm. dx.op.`)

@@ -39,10 +39,16 @@ type machine struct {
 	status       int
 	stream       string // that was last printed to; empty for the standard output
 
+	divided        bool // the run has divided floats, or taken a root
+	reassociations int
+	givenUndef     bool // as an argument
+
 	exceptions []exception // that have been thrown
 	landing    *landing
 	caught     [2]cell
 	probe      probe
+	recursion  recursion
+	writes     int64 // to memory, so far
 	nextProbe  int64 // in steps left
 }
 

@@ -18,7 +18,7 @@ import (
 // may have, so whatever ignores or drops a span is still right, and only less sharp. Arithmetic
 // on spans computes at their corners, which bound the result of a monotonic operation.
 
-// valueSpan bounds a cell with free bits. With no format it bounds an unsigned integer.
+// valueSpan bounds a cell with free bits. With no format it bounds an unsigned integer, and wraps if lo is above hi.
 type valueSpan struct {
 	format *format
 	lo, hi uint64 // bit patterns
@@ -119,13 +119,15 @@ func (f *format) intervalOf(c cell) (interval, bool) {
 	return a, true
 }
 
-// admits reports whether got, if it is determined, is within the span of c, if that has one.
+// admits reports whether got is within the span of c, if that has one. A float is if it is not determined.
 func (c *cell) admits(got cell) bool {
 	switch s := c.span(); {
-	case s == nil || got.isFree():
+	case s == nil:
 		return true
 	case s.format == nil:
-		return s.lo <= got.bits && got.bits <= s.hi
+		return got.bits-s.lo <= s.hi-s.lo && (got.bits|got.free)-s.lo <= s.hi-s.lo
+	case got.isFree():
+		return true
 	default:
 		return interval{s.format.decode(s.lo), s.format.decode(s.hi)}.holds(s.format.decode(got.bits))
 	}

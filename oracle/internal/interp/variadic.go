@@ -123,11 +123,14 @@ func (t *translator) vaArg(in instr) {
 // extraArguments returns the arguments of a call that its callee has no parameters for.
 func (m *machine) extraArguments(in *instr, first int, at []slot, regs []cell) (extra []vararg) {
 	for i, arg := range in.v.CallArgs()[first:] {
-		if in.v.CallAttrs().Param(first + i).Has("byval") {
-			unsupported("a variable argument that is passed byval")
-		}
 		place := at[first+i]
-		extra = append(extra, vararg{arg.Type(), regs[place.first : place.first+place.n]})
+		passed := vararg{arg.Type(), regs[place.first : place.first+place.n]}
+		if byValue, ok := in.v.CallAttrs().Param(first + i).Get("byval"); ok {
+			o, from := m.touch(in, &passed.cells[0], m.layout.StoreSize(byValue.Type), 1, reads)
+			passed = vararg{byValue.Type, make([]cell, m.count(byValue.Type))}
+			m.read(o, from, passed.typ, passed.cells)
+		}
+		extra = append(extra, passed)
 	}
 	return extra
 }

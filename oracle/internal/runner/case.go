@@ -39,8 +39,11 @@ const ChosenInputs = 256
 
 // StepLimit bounds one run of a function of the source.
 func (c *Case) StepLimit(f *ir.Func) int64 {
-	if f.Name() == "main" {
+	switch {
+	case f.Name() == "main":
 		return cmp.Or(c.Steps, programSteps)
+	case len(f.Params()) == 0 && c.Entry == "": // which has few inputs to share the time
+		return cmp.Or(c.Steps, 4*functionSteps)
 	}
 	return cmp.Or(c.Steps, functionSteps)
 }

@@ -10,7 +10,10 @@ import (
 )
 
 // A function of a user's file is tried on all its inputs if they are few. Otherwise it gets
-// random ones, and then, unless those have done well, the explorer's.
+// random ones, and then, unless those have done well, the explorer's and some with large
+// buffers. Undef arguments come last, since what they show has a caveat.
+
+const roomyInputs, undefInputs = 8, 8
 
 // exhaustiveLimit returns for how many inputs of one function it is worth trying all. A file
 // of many small functions shares about two seconds of that.
@@ -21,24 +24,26 @@ func exhaustiveLimit(m *ir.Module) int {
 
 // searched returns the inputs for a function that comes with none.
 func (p *pair) searched(ctx context.Context, f *ir.Func, chooser *inputs.Chooser) iter.Seq[interp.Input] {
-	all, exhaustive := chooser.Inputs(exhaustiveLimit(p.c.Module))
-	if exhaustive {
-		return all
-	}
 	return func(yield func(interp.Input) bool) {
-		random, _ := chooser.Inputs(ChosenInputs)
-		for input := range random {
-			if !yield(input) {
-				return
+		each := func(list iter.Seq[interp.Input]) bool {
+			for input := range list {
+				if !yield(input) {
+					return false
+				}
 			}
+			return true
 		}
-		if !chooser.LoadsPointers() && p.reached.Of(f) == len(f.Blocks()) {
-			return
+		isWhole := func() bool { return p.reached.Of(f) == len(f.Blocks()) }
+		first, exhaustive := chooser.Inputs(exhaustiveLimit(p.c.Module))
+		if !exhaustive {
+			first, _ = chooser.Inputs(ChosenInputs)
 		}
-		for input := range chooser.Explore(f, ctx.Done()) {
-			if !yield(input) {
-				return
-			}
+		switch {
+		case !each(first):
+		case !exhaustive && (chooser.LoadsPointers() || !isWhole()) && !each(chooser.Explore(f, ctx.Done())):
+		case !exhaustive && !isWhole() && !each(chooser.Roomy(roomyInputs)):
+		default:
+			each(chooser.WithUndef(undefInputs))
 		}
 	}
 }

@@ -64,7 +64,7 @@ define <2 x i8> @saturating() { %r = call <2 x i8> @llvm.fptoui.sat.v2i8.v2f32(<
 ; float poison
 define float @ninf() { %r = fdiv ninf float 1.0, 0.0  ret float %r }
 ; float 0x0 with the bits 0xffffffff free
-define float @reassoc() { %r = fadd reassoc float 1.0, 1.0  ret float %r }
+define float @reassoc() { %r = fadd reassoc float 1.0e10, 1.0  ret float %r }
 ; unsupported: llvm.sin
 define float @library_maths() { %r = call float @llvm.sin.f32(float 1.0)  ret float %r }
 ; i8 1

@@ -337,3 +337,41 @@ define void @wrong_stream.out() { call i32 (ptr, ...) @printf(ptr @hello)  ret v
 ; wrong output
 define void @printed_late() { call i32 (ptr, ...) @printf(ptr @line, i32 1)  call void @tick()  ret void }
 define void @printed_late.out() { call void @tick()  call i32 (ptr, ...) @printf(ptr @line, i32 1)  ret void }
+
+; wrong exit
+define void @recurses(i32 %x) { call void @recurses(i32 %x)  ret void }
+define void @recurses.out(i32 %x) { ret void }
+
+define internal i32 @count(i32 %n) {
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %end, label %more
+more:
+  %less = add i32 %n, -1
+  %r = call i32 @count(i32 %less)
+  ret i32 %r
+end:
+  ret i32 7
+}
+; refines
+define i32 @deep() { %r = call i32 @count(i32 300)  ret i32 %r }
+define i32 @deep.out() { ret i32 7 }
+
+define internal i64 @second(i32 %first, ...) {
+  %list = alloca ptr
+  call void @llvm.va_start(ptr %list)
+  %pair = va_arg ptr %list, { i64, i64 }
+  %r = extractvalue { i64, i64 } %pair, 1
+  ret i64 %r
+}
+; wrong value
+define i64 @struct_among_varargs() {
+  %p = alloca { i64, i64 }
+  store { i64, i64 } { i64 1, i64 2 }, ptr %p
+  %r = call i64 (i32, ...) @second(i32 0, ptr byval({ i64, i64 }) %p)
+  ret i64 %r
+}
+define i64 @struct_among_varargs.out() { ret i64 1 }
+
+; wrong value
+define i32 @extends() { %r = sext i8 undef to i32  ret i32 %r }
+define i32 @extends.out() { %r = zext i8 undef to i32  ret i32 %r }
