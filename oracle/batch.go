@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
-
-	"github.com/irsift/irsift/compiler/ir"
 )
 
 // To start a tool costs as much as to compile several programs, so a campaign's programs
@@ -32,7 +30,7 @@ func (h *batchHistory) size(left int) int {
 }
 
 // JudgeAll gives the verdict on each case, from as few runs of the tool as it
-// can. The cases have one profile, an entry each, and no numbered metadata; they
+// can. The cases have one profile, an entry each, and no named metadata; they
 // share no names but those of declarations and types that are the same.
 //
 // A case with no inputs is only compiled.
@@ -43,7 +41,7 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdic
 	cases = slices.Clone(cases)
 	for i, c := range cases {
 		cases[i] = c.With(c.Module)
-		cases[i].crashOnly, cases[i].untried = !c.HasInputs(), true
+		cases[i].crashOnly, cases[i].untried = !c.HasInputs() || !t.Compares(), true
 	}
 	history := &t.shared.batches
 	for len(cases) > 0 {
@@ -174,24 +172,4 @@ func (t *Target) smallestGroup(ctx context.Context, c *Case, group []*Case, seen
 		}
 	}
 	return best
-}
-
-func merge(cases []*Case) *ir.Module {
-	m, header := new(ir.Module), cases[0].Module.Header()
-	header.Types = nil
-	for _, c := range cases {
-		for _, t := range c.Module.Header().Types {
-			if !slices.Contains(header.Types, t) {
-				header.Types = append(header.Types, t)
-			}
-		}
-		for _, g := range c.Module.Globals() {
-			m.PutGlobal(g)
-		}
-		for _, f := range c.Module.Funcs() {
-			m.PutFunc(f)
-		}
-	}
-	m.SetHeader(header)
-	return m
 }

@@ -65,6 +65,20 @@ func (c *Case) BrokenFlags(excused func(*ir.Value) bool) map[*ir.Value]ir.Flags 
 	return broken
 }
 
+// MendPromises edits the case's module until its flags, attributes and metadata hold on its inputs:
+// it widens or drops those that do not. Instructions that excused accepts keep what only gives poison.
+func (c *Case) MendPromises(excused func(*ir.Value) bool) {
+	f := c.Module.Func(c.Entry)
+	if f == nil || f.IsDecl() {
+		return
+	}
+	list := c.inputs
+	if interp.Load(c.Module, interp.Every).IsScalable() {
+		list = slices.Collect(inputs.AtVScales(slices.Values(list), f))
+	}
+	interp.Mend(c.Module, f, list, interp.Options{Steps: c.stepLimit(f), Events: len(list) > 0 && list[0].Items == 0}, excused)
+}
+
 // Observe runs the case's first input, and returns a function that gives the last
 // value that an instruction or parameter had, or nil if no constant can say it.
 func (c *Case) Observe() func(*ir.Value) *ir.Value {

@@ -2,6 +2,7 @@
 package inputs
 
 import (
+	"fmt"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -34,12 +35,14 @@ type Chooser struct {
 }
 
 type param struct {
-	name        string
-	leaves      []*ir.Type
-	used        bool
-	noAlias     bool
-	noUndef     bool
-	size, align uint64 // as the attributes promise
+	name         string
+	leaves       []*ir.Type
+	used         bool
+	noAlias      bool
+	noUndef      bool
+	orNull       bool
+	least, count uint64 // of the numbers in its range; count is zero if it states none
+	size, align  uint64 // as the attributes promise
 	usage
 }
 
@@ -69,7 +72,12 @@ func (c *Chooser) describe(name string, leaves []*ir.Type, attrs ir.Attrs) param
 		case a.Name == "align":
 			p.align = max(a.Uint(), 1)
 		case a.Name == "dereferenceable" || a.Name == "dereferenceable_or_null":
-			p.size = max(p.size, a.Uint())
+			p.size, p.orNull = max(p.size, a.Uint()), a.Name != "dereferenceable"
+		case a.Name == "range" && a.Type != nil && a.Type.Bits() <= 64:
+			var least, limit int64
+			if _, err := fmt.Sscanf(a.Value, "%d, %d", &least, &limit); err == nil {
+				p.least, p.count = uint64(least), uint64(limit-least)&(1<<a.Type.Bits()-1)
+			}
 		case (a.Name == "byval" || a.Name == "sret" || a.Name == "byref") && a.Type != nil && a.Type.IsSized():
 			p.size = max(p.size, c.layout.Size(a.Type))
 		}
@@ -87,7 +95,7 @@ func (c *Chooser) study(f *ir.Func) {
 			c.noteAccess(f, v)
 		}
 		c.calls = c.calls || v.Op().IsCall() && v.Intrinsic() == ""
-		c.worldly = c.worldly || c.style > Tame && readsWorld(v) && c.program.DependsOnWorld()
+		c.worldly = c.worldly || readsWorld(v) && (c.style > Tame && c.program.DependsOnWorld() || c.program.CallsWorld())
 		for _, arg := range v.Args() {
 			if arg.IsLocal() {
 				used[arg.ID()] = true
@@ -231,7 +239,7 @@ func (c *Chooser) next() interp.Input {
 					usages = append(usages, p.usage)
 				}
 			default:
-				lanes[k] = c.number(leaf)
+				lanes[k] = c.inRange(p, leaf, c.number(leaf))
 			}
 		}
 		input.Args[i] = interp.Arg{Name: p.name, Lanes: lanes}
@@ -242,19 +250,32 @@ func (c *Chooser) next() interp.Input {
 	return input
 }
 
+// inRange brings a number into a parameter's range, and often to its end.
+func (c *Chooser) inRange(p param, t *ir.Type, lane interp.Lane) interp.Lane {
+	if p.count == 0 || c.style > Tame && c.oneIn(8) {
+		return lane
+	}
+	offset := c.Uint64N(p.count)
+	if c.oneIn(4) {
+		offset = c.Uint64N(2) * (p.count - 1)
+	}
+	return interp.Lane{Bits: (p.least + offset) & (1<<t.Bits() - 1)}
+}
+
 const usualSize, usualLead = 256, 64
 
 func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane) interp.Lane {
 	bold := c.style > Tame
-	if bold && c.oneIn(12) || len(input.Buffers) == interp.MaxBuffers {
+	if bold && c.oneIn(12) || p.orNull && c.oneIn(3) || len(input.Buffers) == interp.MaxBuffers {
 		return interp.Lane{}
 	}
 	if len(*shareable) > 0 && !p.noAlias && c.oneIn(4) {
 		lane := pick(c.Rand, *shareable)
-		if bold && c.oneIn(2) {
-			lane.Bits += pick(c.Rand, []uint64{1, 2, 4, 8, 16}) * p.align
+		if c.oneIn(2) {
+			lane.Bits += pick(c.Rand, []uint64{1, 1, 2, 4, 8, 16}) * p.align
 		}
-		if bold || uint64(len(input.Buffers[lane.Buffer].Data)) >= p.size && uint64(input.Buffers[lane.Buffer].Skew)%p.align == 0 {
+		shared := input.Buffers[lane.Buffer]
+		if bold || uint64(len(shared.Data)) >= lane.Bits+p.size && (uint64(shared.Skew)+lane.Bits)%p.align == 0 {
 			return lane
 		}
 	}

@@ -76,7 +76,7 @@ func (m *machine) aligned(p *cell, align uint64) bool {
 func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*object, uint64) {
 	o, at := m.bounds(in, p, size)
 	switch {
-	case !m.aligned(p, align):
+	case !m.aligned(p, align) && !m.lowersAlignment(in, p):
 		undefined(fmt.Sprintf("the pointer is not aligned to %d bytes", align))
 	case how&writes != 0 && o.readOnly:
 		undefined("a constant is written")
@@ -117,10 +117,10 @@ func (m *machine) recordWrite(o *object, at, size uint64, how access) {
 // must read as poison, it returns a copy to read instead.
 func (m *machine) checkPromises(in *instr, p *cell, o *object, at, size uint64, how access) (*object, uint64) {
 	if o.watched && m.uncaptured(p.origin)&how != 0 {
-		undefined("the pointer was kept by a call that promised not to capture it")
+		breaks("the pointer was kept by a call that promised not to capture it", captureKeywords)
 	}
 	if o.invariants != nil && how&writes != 0 && o.invariants.forbid(span{at, size}) {
-		undefined("invariant memory is written")
+		breaks("invariant memory is written", "invariant.load")
 	}
 	unreadable := m.checkGuards(in, p, o, at, size, how)
 	how = m.checkNotes(o, at, size, how)
@@ -157,7 +157,7 @@ func (t *translator) synchronise(in instr) {
 			return
 		}
 		if in.v.Op() == ir.OpFence || regs[in.a].origin == 0 || m.object(regs[in.a].origin).kind != stackObject {
-			undefined("a nosync function synchronises")
+			breaks("a nosync function synchronises", "nosync")
 		}
 	})
 }

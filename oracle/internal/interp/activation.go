@@ -79,7 +79,7 @@ func (m *machine) checkRecursion(fn *function, own conduct) {
 			own |= m.calls[i].own
 		}
 		if m.calls[i].fn == fn && own&noRecurse != 0 {
-			undefined("a norecurse function recurses")
+			breaks("a norecurse function recurses", "norecurse")
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (m *machine) checkRecursion(fn *function, own conduct) {
 func (m *machine) pop(result []cell) []cell {
 	call := m.innermost()
 	if call.own&noReturn != 0 {
-		undefined("a noreturn function returns")
+		breaks("a noreturn function returns", "noreturn")
 	}
 	if call.guard != nil {
 		result = m.leave(call.guard, result)
@@ -112,7 +112,7 @@ func (m *machine) checkResult(fn *function, terms *contract, regs, result []cell
 	if terms.conduct&noNewPoison != 0 && slices.ContainsFunc(result, doubtful) {
 		given := slices.ContainsFunc(fn.params, func(at slot) bool { return slices.ContainsFunc(regs[at.first:at.first+at.n], doubtful) })
 		if !given {
-			undefined("a nocreateundeforpoison function gives undef or poison")
+			breaks("a nocreateundeforpoison function gives undef or poison", "nocreateundeforpoison")
 		}
 	}
 	if m.mode == One || len(result) != 1 || result[0] == (cell{}) || result[0].isPoison() {
@@ -152,7 +152,7 @@ func (m *machine) allocatedSize(factors []int, args []slot, regs []cell) uint64 
 func (m *machine) soleOrigin(p *cell) uint32 {
 	o := m.locate(p)
 	if o == nil || o.kind != heapObject || o.serial <= m.frameStart {
-		undefined("a noalias result is not new memory")
+		breaks("a noalias result is not new memory", "noalias")
 	}
 	moved := new(*o)
 	o.freed, o.contents = true, contents{}
@@ -168,7 +168,7 @@ func (m *machine) mayStop() bool { return m.conduct&(willReturn|noHiddenWrites) 
 func (m *machine) stopProgram(end End, why string) {
 	// Passes add traps, as checks, without regard to attributes.
 	if !m.mayStop() && (m.mode == Every || end == Exited) {
-		undefined("the program ends inside a function that promises to return, or to have no such effect")
+		breaks("the program ends inside a function that promises to return, or to have no such effect", "willreturn "+memoryKeywords)
 	}
-	panic(&stop{end, why})
+	panic(&stop{end: end, why: why})
 }

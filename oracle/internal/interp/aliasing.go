@@ -75,7 +75,7 @@ func (m *machine) checkScopes(a *aliasing, address uint64, now scopedAccess) {
 	m.spend(uint64(len(earlier)))
 	for _, then := range earlier {
 		if (now.wrote || then.wrote) && (m.excludes(a, now.note, then.note, then.time) || m.excludes(a, then.note, now.note, then.time)) {
-			undefined("!noalias and !alias.scope call two accesses unrelated that overlap")
+			breaks("!noalias and !alias.scope call two accesses unrelated that overlap", "noalias alias.scope")
 		}
 	}
 	earlier = slices.DeleteFunc(earlier, func(then scopedAccess) bool { return then.note == now.note && then.wrote == now.wrote })
@@ -104,7 +104,7 @@ func (loop *loopRun) use(address, size uint64, wrote bool) {
 		}
 		loop.first[at] = first
 		if first.written != 0 && first.touched != loop.iteration {
-			undefined("one iteration of a parallel loop depends on another")
+			breaks("one iteration of a parallel loop depends on another", "llvm.access.group")
 		}
 	}
 }
@@ -147,9 +147,7 @@ func (t *translator) studyLoops(order []*ir.Block) {
 		// A request to vectorise is also leave to reorder the loop's sums of floats.
 		enables := slices.ContainsFunc(loopProperties(t.module, latch, "llvm.loop.vectorize.enable"), func(n *ir.Node) bool { return numberAt(n, 1) != 0 })
 		widens := slices.ContainsFunc(loopProperties(t.module, latch, "llvm.loop.vectorize.width"), func(n *ir.Node) bool { return numberAt(n, 1) > 1 })
-		if enables || widens {
-			t.fn.fastMath |= ir.Reassoc
-		}
+		t.reordersSums = t.reordersSums || enables || widens
 		for _, property := range loopProperties(t.module, latch, "llvm.loop.parallel_accesses") {
 			if t.parallel == nil {
 				t.parallel = &parallelLoops{ir.NewCFG(t.fn.source), map[*ir.Block][]*ir.Node{}}

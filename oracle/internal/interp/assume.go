@@ -9,6 +9,10 @@ import (
 // assume enforces llvm.assume and its bundles.
 func (t *translator) assume(in instr, _ []slot) {
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		if m.mender != nil && regs[in.a] != truth(true) {
+			m.mender.wrong[in.v] = true
+			return
+		}
 		if m.certain(&regs[in.a], 1, "the assumed condition").isZero() {
 			undefined("the assumption is false")
 		}
@@ -20,10 +24,10 @@ func (t *translator) assume(in instr, _ []slot) {
 		p := &promise{noUndef: true}
 		switch {
 		case bundle.Tag == "ignore" || bundle.Tag == "cold":
-		case bundle.Tag == "align" && len(args) > 1:
+		case bundle.Tag == "align" && len(args) > 1 && (t.mender == nil || len(args) > 2):
 			t.assumeAligned(in, args)
 		case len(args) == 1 && p.add(bundle.Tag, nil), len(args) == 2 && args[1].IsUint() && p.add(bundle.Tag, []*big.Int{args[1].Big()}):
-			t.promisedCopy(in.v, args[0].Type(), t.operand(args[0]), p)
+			t.promisedCopy(in.v, 1, args[0].Type(), t.operand(args[0]), p)
 		case t.mode == Every:
 			unsupported("an assumption of " + bundle.Tag)
 		}

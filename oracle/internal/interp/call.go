@@ -44,7 +44,7 @@ func (t *translator) call(v *ir.Value) {
 	t.screenAttributes(attrs)
 	at := make([]slot, len(args))
 	for i, arg := range args {
-		at[i] = t.promisedCopy(v, arg.Type(), t.operand(arg), t.promiseOf(attrs.Param(i), nil))
+		at[i] = t.promisedCopy(v, i, arg.Type(), t.operand(arg), t.promiseOf(attrs.Param(i), nil))
 	}
 	in := t.start(v, t.operand(v), args, at)
 	if name != "" {
@@ -92,7 +92,7 @@ func (t *translator) beforeIntrinsic(in instr, at []slot, attrs ir.CallAttrs) {
 	if strings.HasPrefix(name, "mem") && len(args) == 5 && args[3].IsUint() { // before LLVM 7, the alignment was an operand
 		for i, arg := range args[:2] {
 			if arg.Type().IsPointer() {
-				t.promisedCopy(in.v, arg.Type(), at[i], &promise{noUndef: true, align: args[3].Uint()})
+				t.promisedCopy(in.v, i, arg.Type(), at[i], &promise{noUndef: true, align: args[3].Uint()})
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func (t *translator) tailCall(in instr, at []slot, attrs ir.CallAttrs) {
 				continue
 			}
 			if o := m.object(regs[arg.first].origin); o.kind == stackObject && o.serial > m.frameStart {
-				undefined("a tail call is given an alloca of its caller")
+				breaks("a tail call is given an alloca of its caller", "tail")
 			}
 		}
 	})
@@ -158,7 +158,7 @@ func (t *translator) target(v *ir.Value, at []slot, f *ir.Func, attrs ir.CallAtt
 	if listed := t.module.Node(v.Attachments().Get("callees")); listed != nil {
 		isCallee := func(m ir.Meta) bool { return f != nil && m.Const() != nil && m.Const().Name() == f.Name() }
 		if !slices.ContainsFunc(listed.Fields(), isCallee) {
-			undefined("the callee is not among those of !callees")
+			breaks("the callee is not among those of !callees", "callees")
 		}
 	}
 	t.screenAttributes(attrs)

@@ -102,6 +102,12 @@ func parseCaptures(list string) (kept, handedBack captureLimit) {
 	return kept, handedBack
 }
 
+// The keywords that speak of what a call accesses, and of what it captures.
+const (
+	memoryKeywords  = "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly"
+	captureKeywords = "captures nocapture"
+)
+
 var denials = map[string]access{"readnone": reads | writes, "readonly": writes, "writeonly": reads}
 
 var memoryDenials = map[string]access{"none": reads | writes, "read": writes, "write": reads}

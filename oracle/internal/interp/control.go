@@ -65,7 +65,7 @@ func (m *machine) deoptimise() {
 			unsupported("a deoptimisation that the source does not come to")
 		}
 	}
-	panic(&stop{Trapped, why})
+	panic(&stop{end: Trapped, why: why})
 }
 
 // freeCondition translates the intrinsics that give true or false as the compiler pleases.

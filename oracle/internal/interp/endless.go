@@ -128,7 +128,7 @@ func (m *machine) neverEnd(what string) {
 	// A source is held to the promise of any loop or function around this one.
 	bound := m.conduct&mustProgress != 0 || slices.ContainsFunc(m.calls, func(a activation) bool { return hasLoopProperty(m.module, a.fn.source, "llvm.loop.mustprogress") })
 	if m.conduct&willReturn != 0 || bound && m.mode == Every {
-		undefined(what + " that must make progress never ends")
+		breaks(what+" that must make progress never ends", "willreturn mustprogress llvm.loop")
 	}
-	panic(&stop{Endless, what + " in @" + call.fn.source.Name() + " comes back to the same state"})
+	panic(&stop{end: Endless, why: what + " in @" + call.fn.source.Name() + " comes back to the same state"})
 }

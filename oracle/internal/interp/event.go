@@ -180,7 +180,7 @@ func (m *machine) callUnknown(in *instr, c *unknownCall, callee string, at []slo
 		e, roots = m.replayCall(c, e)
 	}
 	if e.halts {
-		panic(&stop{Halted, "the call of " + callee + " never returns"})
+		panic(&stop{end: Halted, why: "the call of " + callee + " never returns"})
 	}
 	copy(regs[in.dst:in.dst+in.n], m.pop(m.apply(in, c, e, roots)))
 }

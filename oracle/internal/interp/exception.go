@@ -113,7 +113,7 @@ func (m *machine) throw(e exception) {
 	for len(m.calls) > 0 {
 		call := m.innermost()
 		if call.own&noUnwind != 0 {
-			undefined("a nounwind function unwinds")
+			breaks("a nounwind function unwinds", "nounwind")
 		}
 		if call.guard != nil {
 			m.dropGuard(call.guard, true)
@@ -135,7 +135,7 @@ func (m *machine) throw(e exception) {
 			chose("whether a landing pad is entered for an exception that it does not list")
 		}
 	}
-	panic(&stop{Unwound, "an exception leaves the function"})
+	panic(&stop{end: Unwound, why: "an exception leaves the function"})
 }
 
 // try runs the call of an invoke, and reports whether it returned.

@@ -136,7 +136,7 @@ func (m *machine) openView(v *view) {
 	if at := v.start - o.base; v.writable > 0 && at < o.size {
 		size := min(v.writable, o.size-at)
 		if o.readOnly {
-			undefined("a constant is passed as writable")
+			breaks("a constant is passed as writable", "writable")
 		}
 		if v.exclusive && m.mode == Every {
 			m.use(v, at, size, writes, true)
@@ -177,7 +177,7 @@ func (m *machine) leave(g *guard, result []cell) []cell {
 			arg := g.returned[i]
 			settled := c.state|arg.state == 0 && !c.isFree() && !arg.isFree()
 			if settled && !c.value().equal(arg.value()) || !settled && m.mode == Every {
-				undefined("the result is not the argument marked returned, or may not be")
+				breaks("the result is not the argument marked returned, or may not be", "returned")
 			}
 		}
 	}
@@ -193,7 +193,7 @@ func (m *machine) handBack(c *cell, v *view) {
 	switch limit := v.handedBack; {
 	case v.byValue:
 	case limit == noCapture || limit.address && m.mode == Every:
-		undefined("a pointer that must not be captured is returned")
+		breaks("a pointer that must not be captured is returned", captureKeywords)
 	case limit.denied != 0:
 		c.origin = m.limitedOrigin(c.origin, limit)
 	}
@@ -215,7 +215,7 @@ func (m *machine) forgetPending(v *view) {
 		return
 	}
 	if o.readOnly {
-		undefined("a constant is passed to be initialised")
+		breaks("a constant is passed to be initialised", "initializes")
 	}
 	if o.kind == globalObject {
 		m.materialise(o)
@@ -319,7 +319,7 @@ func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, ho
 		}
 		denied := g.denied(o, through)
 		if denied != reads && denied&how != 0 {
-			undefined("the access breaks the memory attributes of a function or parameter, or a call's tail marker")
+			breaks("the access breaks the memory attributes of a function or parameter, or a call's tail marker", "tail "+memoryKeywords)
 		}
 		for i := uint64(0); denied == reads && how&reads != 0 && i < size; i++ {
 			if !g.written.has(p.bits + i) {
@@ -348,7 +348,7 @@ func (v *view) initialise(early []uint64, in *instr, s span, how access) []uint6
 		return early
 	}
 	if v.pending.has(s.at) && in.flags.Has(ir.Volatile|ir.Atomic) {
-		undefined("memory is initialised by a volatile or atomic store")
+		breaks("memory is initialised by a volatile or atomic store", "initializes")
 	}
 	v.pending.remove(s.at, s.size)
 	return early
@@ -380,7 +380,7 @@ func (m *machine) use(v *view, at, size uint64, how access, through bool) {
 			u.written |= bytes
 		}
 		if u.own&u.other&u.written != 0 {
-			undefined("memory behind a noalias pointer is also reached through another")
+			breaks("memory behind a noalias pointer is also reached through another", "noalias")
 		}
 	}
 }
@@ -389,7 +389,7 @@ func (m *machine) use(v *view, at, size uint64, how access, through bool) {
 func (m *machine) capture(id uint32) {
 	for v := m.table[id].view; v != nil && m.mode == Every; v = m.table[v.parent].view {
 		if v.kept.address && !v.byValue {
-			undefined(mayCapture)
+			breaks(mayCapture, captureKeywords)
 		}
 	}
 }
@@ -408,7 +408,7 @@ func (t *translator) refuseCapture(v *ir.Value) {
 	}
 	terms := t.termsOf(f.CallAttrs().Param(slices.Index(f.Params(), p)), p.Type())
 	if terms.handedBack.address || terms.kept.address && v.Op() != ir.OpRet {
-		undefined(mayCapture)
+		breaks(mayCapture, captureKeywords)
 	}
 }
 

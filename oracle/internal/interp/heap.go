@@ -91,20 +91,20 @@ func (c libCall) checkFree(p *cell, o *object) {
 	start := c.frameStart
 	for i := len(c.calls) - 1; i >= 0 && c.conduct&noFree != 0; i-- {
 		if c.calls[i].own&noFree != 0 && o.serial <= start {
-			undefined("a nofree function frees memory that is older than its call")
+			breaks("a nofree function frees memory that is older than its call", "nofree")
 		}
 		start = c.calls[i].start
 	}
 	for v := c.liveView(p.origin); v != nil; v = c.liveView(v.parent) {
 		if v.noFree {
-			undefined("a nofree argument is freed")
+			breaks("a nofree argument is freed", "nofree")
 		}
 	}
 	if c.mode == Every {
 		c.hasEffect()
 		c.checkGuards(c.in, p, o, 0, o.size, writes)
 		if c.uncaptured(p.origin)&writes != 0 {
-			undefined("the pointer was kept by a call that promised not to capture it")
+			breaks("the pointer was kept by a call that promised not to capture it", captureKeywords)
 		}
 	}
 }

@@ -132,7 +132,7 @@ func (m *machine) needHost(name string) {
 // hasEffect stands before what a function does to the library's own memory.
 func (c libCall) hasEffect() {
 	if c.conduct&noHiddenWrites != 0 {
-		undefined("@" + c.in.v.Callee() + " has an effect that the memory attributes deny")
+		breaks("@"+c.in.v.Callee()+" has an effect that the memory attributes deny", memoryKeywords)
 	}
 }
 

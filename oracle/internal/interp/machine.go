@@ -74,7 +74,7 @@ func (m *machine) random() uint64 {
 
 func (m *machine) spend(steps uint64) {
 	if m.steps -= int64(min(steps, 1<<40)); m.steps < 0 {
-		panic(&stop{OutOfSteps, "the step limit"})
+		panic(&stop{end: OutOfSteps, why: "the step limit"})
 	}
 }
 

@@ -74,11 +74,13 @@ type Program struct {
 	runs    int      // that have started
 	folder  *machine // evaluates constant expressions; nil until there is one
 
-	worldly   *bool // see DependsOnWorld; nil until it is asked
-	liberties Liberties
-	histories map[tagHistory]*tagHistory
-	risky     map[string]string // see findRiskySpeculation; nil until it is needed
-	named     map[string]bool   // see isCalled; nil until it is needed
+	worldly    *bool // see DependsOnWorld; nil until it is asked
+	callsWorld *bool // likewise
+	liberties  Liberties
+	mender     *mender // nil except under Mend
+	histories  map[tagHistory]*tagHistory
+	risky      map[string]string // see findRiskySpeculation; nil until it is needed
+	named      map[string]bool   // see isCalled; nil until it is needed
 
 	hardware
 }
@@ -135,6 +137,8 @@ type Outcome struct {
 	result     []cell
 	resultType *ir.Type
 	machine    *machine
+	broken     []string // see stop; these two are for Mend
+	culprits   []site
 }
 
 // Drew reports whether another seed might have given another outcome.
@@ -147,11 +151,14 @@ func (o *Outcome) Finished() bool { return o.End < Trapped || o.End == Trapped &
 type stop struct {
 	end End
 	why string
+	// broken has the keywords of which one has been broken, if that is the undefined behaviour.
+	broken []string
 }
 
-func undefined(why string)   { panic(&stop{Undefined, why}) }
-func unsupported(why string) { panic(&stop{Unsupported, why}) }
-func chose(why string)       { panic(&stop{Chose, why}) }
+func breaks(why, keywords string) { panic(&stop{Undefined, why, strings.Fields(keywords)}) }
+func undefined(why string)        { panic(&stop{end: Undefined, why: why}) }
+func unsupported(why string)      { panic(&stop{end: Unsupported, why: why}) }
+func chose(why string)            { panic(&stop{end: Chose, why: why}) }
 
 // InternalError starts the reason of a run that a bug of ours ended.
 const InternalError = "internal error"
@@ -162,7 +169,7 @@ func attempt(work func()) (stopped *stop) {
 		if r := recover(); r != nil {
 			var ours bool
 			if stopped, ours = r.(*stop); !ours {
-				stopped = &stop{Unsupported, fmt.Sprintf("%s: %v", InternalError, r)}
+				stopped = &stop{end: Unsupported, why: fmt.Sprintf("%s: %v", InternalError, r)}
 			}
 		}
 	}()
@@ -219,6 +226,9 @@ func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
 		o.End, o.Why, o.Status = stopped.end, stopped.why, m.status
 		if m.at != nil {
 			o.At = m.at.v
+		}
+		if p.mender != nil {
+			o.broken, o.culprits = stopped.broken, m.culprits()
 		}
 	case f.Result().IsInt():
 		o.Status = int(int32(o.result[0].bits))

@@ -105,22 +105,26 @@ func (p *promise) add(name string, numbers []*big.Int) bool {
 // promise enforces p on the result of v, in place.
 func (t *translator) promise(v *ir.Value, at slot, p *promise) {
 	if p != nil {
-		t.enforce(v, v.Type(), at, at, p)
+		t.enforce(v, result, v.Type(), at, at, p)
 	}
 }
 
-// promisedCopy enforces p on one use of a value.
-func (t *translator) promisedCopy(user *ir.Value, typ *ir.Type, at slot, p *promise) slot {
+// promisedCopy enforces p on one use of a value, which is that argument if the user is a call.
+func (t *translator) promisedCopy(user *ir.Value, index int, typ *ir.Type, at slot, p *promise) slot {
 	if p == nil {
 		return at
 	}
 	to := t.reserve(int(at.n))
-	t.enforce(user, typ, at, to, p)
+	t.enforce(user, index, typ, at, to, p)
 	return to
 }
 
-func (t *translator) enforce(v *ir.Value, typ *ir.Type, from, to slot, p *promise) {
+func (t *translator) enforce(v *ir.Value, index int, typ *ir.Type, from, to slot, p *promise) {
 	in := instr{v: v, fn: t.fn, a: from.first, b: from.first, c: from.first, dst: to.first, n: to.n, width: t.laneWidth(typ)}
+	if t.mender != nil && !t.mender.excused(v) {
+		t.takeCensus(in, typ, index)
+		return
+	}
 	var ranges [][]word
 	for _, numbers := range p.ranges {
 		bounds := make([]word, len(numbers))

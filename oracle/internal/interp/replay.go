@@ -14,7 +14,7 @@ import (
 
 func (m *machine) diverge(d *Difference) {
 	m.difference = d
-	panic(&stop{Diverged, d.Kind + " at " + d.Where})
+	panic(&stop{end: Diverged, why: d.Kind + " at " + d.Where})
 }
 
 // nextEvent returns the first of a source's ordered events from a position that counts, or nil, and its position.

@@ -77,7 +77,7 @@ func (p *Program) extend(h tagHistory) *tagHistory {
 	extended := new(h)
 	for earlier := h.before; earlier != nil; earlier = earlier.before {
 		if (h.wrote || earlier.wrote) && !p.reaches(earlier.tag, h.tag) && !p.reaches(h.tag, earlier.tag) {
-			undefined("!tbaa calls two accesses unrelated that overlap")
+			breaks("!tbaa calls two accesses unrelated that overlap", "tbaa tbaa.struct")
 		}
 		if earlier.tag == h.tag && !h.wrote {
 			extended = h.before

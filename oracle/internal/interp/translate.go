@@ -79,14 +79,15 @@ func (fn *function) release(regs []cell) { fn.spare = append(fn.spare, regs) }
 
 type translator struct {
 	*Program
-	fn        *function
-	constants map[*ir.Value]slot // but for scalar numbers, which are quicker made than found
-	code      []instr            // of the whole function
-	cost      uint64
-	dormant   map[*ir.Value]bool // allocas that lifetime.start brings to life
-	hasStack  bool               // the function has allocas, or arguments in memory
-	parallel  *parallelLoops     // nil if there is none
-	extracted []uint8            // by ID, a bit for each member of a struct that is used
+	fn           *function
+	constants    map[*ir.Value]slot // but for scalar numbers, which are quicker made than found
+	code         []instr            // of the whole function
+	cost         uint64
+	dormant      map[*ir.Value]bool // allocas that lifetime.start brings to life
+	hasStack     bool               // the function has allocas, or arguments in memory
+	parallel     *parallelLoops     // nil if there is none
+	reordersSums bool               // a loop asks to be vectorised
+	extracted    []uint8            // by ID, a bit for each member of a struct that is used
 }
 
 func (p *Program) newTranslator(f *ir.Func) *translator {
@@ -197,7 +198,7 @@ func (t *translator) start(v *ir.Value, dst slot, args []*ir.Value, at []slot) i
 	in := instr{v: v, fn: t.fn, op: v.Op(), pred: v.Pred(), flags: v.Flags(), dst: dst.first, n: dst.n}
 	if in.toWidth = t.laneWidth(v.Type()); v.Type().Scalar().IsFloat() && v.Op() != ir.OpLoad || v.Op() == ir.OpFCmp {
 		in.flags |= t.fn.fastMath
-		if t.liberties.ReordersSums {
+		if t.liberties.ReordersSums || t.reordersSums {
 			in.flags |= t.reorderable(v)
 		}
 	}
@@ -277,7 +278,7 @@ func (t *translator) terminator(v *ir.Value, b *block) {
 		}
 		at := t.operand(v.Arg(0))
 		if v.Op() == ir.OpRet {
-			at = t.promisedCopy(v, v.Arg(0).Type(), at, t.promiseOf(t.fn.source.CallAttrs().Result, nil))
+			at = t.promisedCopy(v, 0, v.Arg(0).Type(), at, t.promiseOf(t.fn.source.CallAttrs().Result, nil))
 		}
 		b.exit.a, b.exit.n, b.exit.width = at.first, at.n, v.Arg(0).Type().Bits()
 		for _, value := range v.Args()[1:] {

@@ -21,9 +21,17 @@ const mostInventedBytes = 1 << 13
 // DependsOnWorld reports whether [Input.World] has more to choose than the bytes of declared variables.
 func (p *Program) DependsOnWorld() bool {
 	if p.worldly == nil {
-		p.worldly = new(slices.ContainsFunc(p.module.Funcs(), p.needsWorld) || slices.ContainsFunc(p.module.Globals(), isOpenVariable))
+		p.worldly = new(p.CallsWorld() || slices.ContainsFunc(p.module.Globals(), isOpenVariable))
 	}
 	return *p.worldly
+}
+
+// CallsWorld reports whether the module may call an unknown function, or be given variable arguments.
+func (p *Program) CallsWorld() bool {
+	if p.callsWorld == nil {
+		p.callsWorld = new(slices.ContainsFunc(p.module.Funcs(), p.needsWorld))
+	}
+	return *p.callsWorld
 }
 
 func (p *Program) needsWorld(f *ir.Func) bool {

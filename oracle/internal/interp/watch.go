@@ -39,7 +39,7 @@ func (m *machine) watchBlock(b *block) {
 	}
 	select {
 	case <-m.watch.Done:
-		panic(&stop{OutOfSteps, OutOfTime})
+		panic(&stop{end: OutOfSteps, why: OutOfTime})
 	default:
 	}
 }
