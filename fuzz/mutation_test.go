@@ -70,6 +70,7 @@ define i32 @divide(i32 %x) "target-cpu"="znver1" {
 
 define i32 @crc(i32 %x) {
   %r = call i32 @llvm.x86.sse42.crc32.32.32(i32 %x, i32 1)
+  store i32 %r, ptr null ; so that it can only be compiled
   ret i32 %r
 }
 
@@ -201,5 +202,57 @@ func TestAKnownBugStopsTakingPrograms(t *testing.T) {
 	}
 	if hits == 0 || 2*hits > unsteered {
 		t.Errorf("%d hits, against about %d without steering", hits, unsteered)
+	}
+}
+
+const promisingFile = `define i32 @f(ptr %p, i32 %x) !dbg !5 {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %p, !tbaa !0, !dbg !6
+  %low = and i32 %x, 7
+  %m = call noundef range(i32 0, 8) i32 @llvm.umin.i32(i32 %low, i32 %v)
+  store i32 %m, ptr %p, !tbaa !0
+  %next = add nuw nsw i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit, !llvm.loop !3
+exit:
+  ret i32 %m
+}
+declare i32 @llvm.umin.i32(i32, i32)
+!0 = !{!1, !1, i64 0}
+!1 = !{!"int", !2, i64 0}
+!2 = !{!"root"}
+!3 = distinct !{!3, !6, !4}
+!4 = !{!"llvm.loop.unroll.disable"}
+!5 = distinct !DISubprogram(name: "f")
+!6 = !DILocation(line: 1, scope: !5)`
+
+func TestASeedKeepsItsPromisesAndAMutantHoldsThem(t *testing.T) {
+	target := embedded(t)
+	seed := corpusOf(t, promisingFile).suited(target)[0]
+	for _, part := range []string{"!tbaa", `!"root"`, "range(i32 0, 8)", "llvm.loop.unroll.disable"} {
+		if !strings.Contains(seed, part) || strings.Contains(seed, "!DI") {
+			t.Fatalf("want %s and no debug information in:\n%s", part, seed)
+		}
+	}
+	weakened := 0
+	for n := range uint64(300) {
+		c := mutant(target, seed, seed, n, "p.")
+		if c == nil || !c.HasInputs() {
+			continue
+		}
+		if !strings.Contains(string(c.Text()), "range(i32 0, 8)") {
+			weakened++
+		}
+		for run := range c.Run(oracle.RunOptions{Steps: 1 << 12}) {
+			if run.Undefined && run.At.Intrinsic() == "umin" && strings.Contains(run.Result, "range") {
+				t.Fatalf("%s\n%s", run.Result, c.Text())
+			}
+		}
+	}
+	if weakened == 0 {
+		t.Error("no mutation broke the range")
 	}
 }

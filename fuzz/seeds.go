@@ -182,32 +182,41 @@ func mutant(target *oracle.Target, seed, donor string, number uint64, prefix str
 	c.Module.SetHeader(header)
 	c.Target, c.Faults, c.Seed = target.String(), target.Faults(), number
 	random := rand.New(rand.NewPCG(number, 0))
-	if c.HasInputs() || random.IntN(unchangedOneIn) > 0 {
+	changed := c.HasInputs() || random.IntN(unchangedOneIn) > 0
+	if changed {
 		mutate.Mutate(random, c.Module, f, other.Module, profile.Dialect)
 	}
 	switch {
 	case verify.Module(c.Module) != nil:
 		return nil
 	case c.HasInputs():
-		for v, broken := range c.BrokenFlags(func(*ir.Value) bool { return false }) {
-			v.SetFlags(v.Flags() &^ broken)
-		}
+		c.MendPromises(nothingExcused)
 		return c
 	case profile.GPU != 0 || profile.Compute:
 		c.ChooseDispatch(1+random.IntN(2)*7, number)
 	default:
 		c.ChooseInputs(cases.Inputs, number)
 	}
+	if changed {
+		c.MendPromises(nothingExcused)
+	}
+	if !mostlyRuns(c, profile.Arch == "") || profile.GPU != 0 && !strings.HasPrefix(f.CallAttrs().Conv, "amdgpu_") {
+		return c.WithoutInputs()
+	}
+	return c
+}
+
+func nothingExcused(*ir.Value) bool { return false }
+
+// mostlyRuns reports whether at least half of a case's inputs have a defined run.
+func mostlyRuns(c *oracle.Case, events bool) bool {
 	finished, all := 0, 0
-	for run := range c.Run(oracle.RunOptions{Steps: 1 << 16}) {
+	for run := range c.Run(oracle.RunOptions{Steps: 1 << 16, Events: events}) {
 		if all++; run.Finished {
 			finished++
 		}
 	}
-	if 2*finished < all || profile.GPU != 0 && !strings.HasPrefix(f.CallAttrs().Conv, "amdgpu_") {
-		return c.WithoutInputs()
-	}
-	return c
+	return 2*finished >= all
 }
 
 // declarations holds those of a batch, which its programs share by name.
@@ -215,7 +224,12 @@ type declarations map[string]string
 
 // admit reports whether a module declares nothing otherwise than the batch has.
 func (d declarations) admit(m *ir.Module) bool {
-	describe := func(f *ir.Func) string { return fmt.Sprint(f.ValueType(), f.CallAttrs().Conv) }
+	describe := func(f *ir.Func) string {
+		if ir.IsIntrinsic(f.Name()) { // whose attributes LLVM sets itself
+			return f.ValueType().String()
+		}
+		return fmt.Sprint(f.ValueType(), f.CallAttrs())
+	}
 	if slices.ContainsFunc(m.Funcs(), func(f *ir.Func) bool {
 		old, known := d[f.Name()]
 		return known && old != describe(f)

@@ -14,6 +14,8 @@ type RunOptions struct {
 	// Strict stops @main at a misaligned pointer too. Otherwise that is noted and
 	// passed over, as C programs that use packed structs often have one and work.
 	Strict bool
+	// Events lets the run go on past a call of an unknown function, which the input's world answers.
+	Events bool
 }
 
 // Execution is one run of the reference interpreter.
@@ -55,7 +57,7 @@ func (c *Case) Run(options RunOptions) iter.Seq[Execution] {
 
 func (c *Case) run(p *interp.Program, f *ir.Func, input interp.Input, options RunOptions) Execution {
 	var misaligned *ir.Value
-	settings := interp.Options{Steps: cmp.Or(options.Steps, c.stepLimit(f))}
+	settings := interp.Options{Steps: cmp.Or(options.Steps, c.stepLimit(f)), Events: options.Events}
 	if !options.Strict && c.Entry == "" {
 		settings.Misaligned = func(at *ir.Value) { misaligned = cmp.Or(misaligned, at) }
 	}

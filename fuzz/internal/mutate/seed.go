@@ -3,6 +3,7 @@ package mutate
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,14 +21,15 @@ const Mark = "seed$."
 const mostInstrs = 400
 
 // Extract returns a function of a module, with all that it needs, as the text of a
-// module with no metadata, layout or triple. It is "" if the function cannot stand alone.
+// module with no debug information, layout or triple. It is "" if the function cannot stand alone.
 func Extract(from *ir.Module, f *ir.Func) string {
-	e := extraction{from: from, to: new(ir.Module), names: map[string]string{}, sound: true}
+	e := extraction{from: from, to: new(ir.Module), names: map[string]string{}, nodes: map[uint32]*ir.Node{}, sound: true}
 	e.to.SetHeader(ir.Header{TypedPointers: from.Header().TypedPointers})
 	if e.add(f.Name()); !e.sound || e.to.NumInstrs() > mostInstrs {
 		return ""
 	}
 	e.to.Func(f.Name()).SetLinkage("")
+	e.to.SetNodes(maps.All(e.nodes))
 	seed := e.rename(text.Print(e.to))
 	for ; len(e.types) > 0; e.types = e.types[1:] { // their bodies may name others
 		seed = e.rename(fmt.Sprintf("%s = type %s\n", e.types[0], e.types[0].AppendBody(nil))) + seed
@@ -42,6 +44,7 @@ type extraction struct {
 	from, to *ir.Module
 	names    map[string]string // new ones, by the old with their sigils
 	types    []*ir.Type        // that are yet to be defined
+	nodes    map[uint32]*ir.Node
 	sound    bool
 }
 
@@ -95,7 +98,7 @@ func (e *extraction) addFunc(f *ir.Func) {
 		e.follow(data.Value)
 	}
 	for v := range f.Instrs() {
-		v.SetAttachments(nil)
+		v.SetAttachments(e.keptAttachments(v.Attachments()))
 		if v.Intrinsic() != "" && e.from.Func(v.Callee()) == nil { // as LLVM 21 allows, and older ones do not
 			e.names[spell(v.Callee())] = spell(v.Callee())
 			e.to.PutFunc(ir.NewFunc(v.Arg(0), v.ElemType()))
@@ -110,6 +113,8 @@ func (e *extraction) follow(v *ir.Value) {
 	switch {
 	case v.Op() == ir.OpGlobal:
 		e.add(v.Name())
+	case v.Op() == ir.OpMeta:
+		e.keptMeta(v.Meta())
 	case v.Op() == ir.OpAsm || v.Op() == ir.OpBlockAddress:
 		e.sound = false
 	case v.IsConst():

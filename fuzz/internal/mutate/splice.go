@@ -124,6 +124,7 @@ func (g *graft) instruction(v *ir.Value, depth int) *ir.Value {
 	}
 	copied := v.Copy()
 	copied.SetType(t)
+	copied.SetAttachments(nil)
 	copied.SetArgs(args...)
 	copied.SetFlags(v.Flags() & g.dialect.Flags(v.Op()))
 	return g.add(copied)
