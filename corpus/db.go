@@ -19,6 +19,7 @@ const (
 	samples    store.Table[sample]   = "samples"    // by ID, a slash, and a digest of the target
 	runs       store.Table[Run]      = "runs"       // by the run's ID
 	kept       store.Table[Kept]     = "kept"       // by a digest of the target, a slash, and the time
+	coverage   store.Table[reached]  = "coverage"   // by the name of a build
 	originals  store.Bucket          = "originals"  // ID → the case as first seen
 	signatures store.Bucket          = "signatures" // the digest of a first or final signature → ID
 	aliases    store.Bucket          = "aliases"    // the ID of a finding that joined another → ID
@@ -26,7 +27,7 @@ const (
 
 var buckets = []store.Bucket{
 	store.Bucket(findings), store.Bucket(evidence), store.Bucket(tallies), store.Bucket(samples), store.Bucket(runs), store.Bucket(kept),
-	originals, signatures, aliases,
+	store.Bucket(coverage), originals, signatures, aliases,
 }
 
 // DB is a database of findings. It holds the file's lock only during each call,

@@ -11,9 +11,11 @@ import (
 // Kept is a program that made a compiler do something new, and is worth mutating.
 type Kept struct {
 	Case string `json:"case"`
-	// Reach has the numbers of what was new, as [oracle.Verdict.Reach] gives them.
+	// Reach has the numbers of what was new, as [oracle.Verdict.Reach] gives them, and of some blocks.
 	Reach []uint32  `json:"reach"`
 	Seen  time.Time `json:"seen"`
+	// Variant, if not zero, is the seed for [oracle.Target.Variant] under which it did.
+	Variant uint64 `json:"variant,omitempty"`
 }
 
 // The latest programs stay, as they reach what is rarest. With [LargestKept], these

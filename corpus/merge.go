@@ -25,6 +25,7 @@ func (db *DB) Merge(other *DB) (Report, error) {
 			m.mergeFindings()
 			m.mergeRuns()
 			m.mergeKept()
+			m.mergeBlocks()
 			return nil
 		})
 	})

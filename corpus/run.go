@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/irsift/irsift/corpus/internal/store"
+	"github.com/irsift/irsift/oracle"
 )
 
 // Run is the record of one campaign.
@@ -20,6 +21,8 @@ type Run struct {
 	Instructions int `json:"instructions"`
 	// Reach counts the forms that outside tools' output has shown.
 	Reach int `json:"reach,omitempty"`
+	// Parts has the blocks of its compilers that this and earlier runs have reached, if it had coverage.
+	Parts []oracle.Part `json:"parts,omitempty"`
 	// Tested says how much of each target was compared. The first release did not record that.
 	Tested []Tested `json:"tested,omitempty"`
 	// Error says why the campaign failed, if it did.

@@ -26,6 +26,16 @@ type batch struct {
 	Varied float64  `json:"varied,omitempty"`
 	// Keeps asks for the programs that reach something new.
 	Keeps bool `json:"keeps,omitempty"`
+	// WantsExamples asks for some programs on which these names in focus act.
+	WantsExamples []string `json:"wants_examples,omitempty"`
+	// Each fresh program is the one of so many Candidates whose features weigh most in Favoured.
+	Favoured   map[string]float64 `json:"favoured,omitempty"`
+	Candidates int                `json:"candidates,omitempty"`
+	// Variant, if not zero, chooses the options of a mix.
+	Variant uint64 `json:"variant,omitempty"`
+
+	source source
+	aim    *aim // that it was made for, or nil
 }
 
 // program is a case with where it came from.
@@ -56,6 +66,7 @@ func (b *batch) programs(target *oracle.Target) (list []program) {
 	}
 	for n := b.First; n < b.End; n++ {
 		random, options, parent := rand.New(rand.NewPCG(b.number(n), 1)), cases.Options{Target: target}, -1
+		options.Candidates, options.Score = b.Candidates, func(features []string) float64 { return score(b.Favoured, features) - goodOdds }
 		if len(b.Seeds) > 0 {
 			seed, donor := random.IntN(len(b.Seeds)), random.IntN(len(b.Seeds))
 			if models[seed] != nil && random.Float64() < b.Varied {
@@ -95,8 +106,11 @@ func (b *batch) avoider(random *rand.Rand) func(feature string) bool {
 }
 
 func (b *batch) run(ctx context.Context, base tester) (r result) {
-	variant := ^b.number(b.First)
+	variant := cmp.Or(b.Variant, ^b.number(b.First))
 	t := base.variant(ctx, variant)
+	if t.target != base.target {
+		r.Variant = variant
+	}
 	programs := b.programs(t.target)
 	all := make([]*oracle.Case, len(programs))
 	for i, p := range programs {
@@ -108,21 +122,27 @@ func (b *batch) run(ctx context.Context, base tester) (r result) {
 	}
 	balance := make([]int, len(b.Seeds)) // mutants that failed, less those that did not
 	for i, v := range verdicts {
-		p, failure := programs[i], ""
+		p := programs[i]
+		o := outcome{Features: p.features}
 		if r.Broken != "" && !v.Compiled {
 			v = oracle.Verdict{Kind: oracle.Inconclusive, Title: "the compiler has stopped working"}
 		}
 		switch {
 		case v.IsFinding():
 			v = t.target.Blame(ctx, v)
-			r.Findings, failure = append(r.Findings, b.describe(t, v, variant)), v.Signature
+			r.Findings, o.Failure = append(r.Findings, b.describe(t, v, variant)), v.Signature
 		case ctx.Err() != nil:
 			continue // it may have been cut short
 		case v.Kind == oracle.Inconclusive:
-			failure = v.Title
+			o.Failure = cmp.Or(v.Signature, v.Title) // it has one if the baseline shares it
 		case costsOf(t.target).feedback:
-			b.noteReach(t, &r, p, v)
+			o.IsNew = b.noteReach(t, &r, p, v)
 		}
+		if v.Trace != nil {
+			o.Watched, o.Acted = true, v.Trace.Acted
+			b.noteActs(&r, p, v)
+		}
+		r.Cost += programCost + p.Module.NumInstrs()
 		r.Counts.count(t.target, p.Case, v)
 		if v.Compiled {
 			r.Compiled++
@@ -130,8 +150,8 @@ func (b *batch) run(ctx context.Context, base tester) (r result) {
 			r.NotCompiled++
 		}
 		if !p.isMutant {
-			r.Outcomes = append(r.Outcomes, outcome{p.features, failure})
-		} else if failure != "" {
+			r.Outcomes = append(r.Outcomes, o)
+		} else if o.Failure != "" {
 			balance[p.seed]++
 		} else {
 			balance[p.seed]--
@@ -158,18 +178,4 @@ func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
 		f.Evidence = corpus.Evidence{}
 	}
 	return f
-}
-
-// noteReach reports what a case is the tester's first to reach, and the case too if it is small.
-func (b *batch) noteReach(t tester, r *result, p program, v oracle.Verdict) {
-	forms := slices.DeleteFunc(v.Reach(), func(n uint32) bool {
-		_, old := t.reached.LoadOrStore(n, true)
-		return old
-	})
-	if r.Reached = append(r.Reached, forms...); !b.Keeps || len(forms) == 0 || len(r.Kept) >= mostKeptPerBatch {
-		return
-	}
-	if seed := seedOf(p.Case); seed != "" && len(seed) <= corpus.LargestKept {
-		r.Kept = append(r.Kept, novel{corpus.Kept{Case: seed, Reach: forms}, p.seed})
-	}
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"maps"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -31,6 +33,11 @@ type Options struct {
 	NoFeedback bool
 	// NoCoverage says not to watch which blocks of a compiler's code run.
 	NoCoverage bool
+	// Focus has passes, or parts of the names of a compiler's functions, to spend the time on.
+	// With none, each target is focused on the passes that it names. If no target has any, the campaign ends at once.
+	Focus []string
+	// Baseline, if not empty, is a build that must get a case right for its failure to be a finding.
+	Baseline oracle.Tools
 	// NATS, if not nil, leads to the workers that do all the work; see [Work].
 	NATS *nats.Conn
 	// Progress is called a few times a second, Found for each finding once it is
@@ -46,6 +53,12 @@ type Summary struct {
 	Counts
 	// Reach counts the forms that outside tools' output has shown, over all targets.
 	Reach int `json:"reach"`
+	// Blocks counts those of the compilers' code that campaigns on this database have reached,
+	// NewBlocks those that no earlier one had, and Parts splits the former.
+	Blocks    int           `json:"blocks"`
+	NewBlocks int           `json:"new_blocks"`
+	Parts     []oracle.Part `json:"parts,omitempty"`
+	Focus     []Focus       `json:"focus"`
 	// Reductions counts those that were done. Most hits of a known finding get none.
 	Reductions int `json:"reductions"`
 	// Error says why the campaign failed, if it did.
@@ -65,6 +78,9 @@ type campaign struct {
 	batchSize int
 	findings  *ledger
 	guides    []*guide // of each target
+	builds    []*build
+
+	lacksCoverage atomic.Bool // and has said so
 
 	mu      sync.Mutex
 	summary Summary
@@ -77,21 +93,27 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	if len(options.Targets) == 0 || options.DB == nil {
 		return Summary{}, errors.New("a campaign needs a target and a database")
 	}
+	if options.Baseline != "" && options.NATS != nil {
+		return Summary{}, errors.New("a campaign with a baseline cannot leave its work to workers")
+	}
+	if slices.Contains(options.Focus, "") {
+		return Summary{}, errors.New("a focus needs a name")
+	}
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
-	c := &campaign{Options: options, start: time.Now(), startCPU: ownCPU(), batchSize: batchSize}
+	c := &campaign{Options: options, startCPU: ownCPU(), batchSize: batchSize}
 	c.summary = Summary{Seed: options.Seed, Counts: Counts{Inconclusive: map[string]int{}}}
 	if c.Cases > 0 {
 		c.batchSize = max(1, min(batchSize, c.Cases/(c.Jobs*len(c.Targets))))
 	}
 	c.findings = newLedger(c.DB, c.found)
-	for _, target := range c.Targets {
-		g, err := newGuide(target, options)
-		if err != nil {
-			return Summary{}, err
-		}
-		c.guides = append(c.guides, g)
+	if err := c.setUp(ctx); err != nil {
+		return Summary{}, err
+	}
+	c.start = time.Now()
+	if len(c.Focus) > 0 && !slices.ContainsFunc(c.guides, func(g *guide) bool { return len(g.aims) > 0 }) {
+		return c.snapshot(), nil
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -110,12 +132,12 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 			if err != nil {
 				c.fail(err)
 			}
-			err = cmp.Or(err, c.save())
+			err = cmp.Or(err, c.save(), c.saveBlocks())
 			return c.snapshot(), err
 		case <-progress.C:
 			c.report()
 		case <-saves.C:
-			if err := c.save(); err != nil {
+			if err := cmp.Or(c.save(), c.saveBlocks()); err != nil {
 				stop()
 				<-done
 				return c.snapshot(), err
@@ -127,7 +149,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 func (c *campaign) save() error {
 	s := c.snapshot()
 	run := corpus.Run{Seconds: s.Seconds, Seed: s.Seed, Programs: s.Cases + s.CrashOnly, Instructions: s.Instructions, Reach: s.Reach}
-	run.Tested, run.Error = s.Targets, s.Error
+	run.Tested, run.Parts, run.Error = s.Targets, s.Parts, s.Error
 	for _, t := range c.Targets {
 		run.Targets = append(run.Targets, t.String())
 	}
@@ -203,6 +225,8 @@ func (c *campaign) snapshot() Summary {
 		_, reached := g.state()
 		s.Reach += reached
 	}
+	c.countBlocks(&s)
+	s.Focus = c.focusSummary()
 	s.Report = c.findings.Report()
 	s.Targets = tested
 	return s
@@ -235,6 +259,9 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 		return cmp.Or(c.findings.addReduced(done.Reduce.Sighting, r.Reduced), broken)
 	}
 	g.learn(done.Batch, r)
+	if g.coverage != nil {
+		c.lackCoverage(g.target, g.coverage.Err())
+	}
 	var chosen []found
 	for _, f := range r.Findings {
 		if !c.findings.has(f.Signature) {

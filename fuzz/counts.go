@@ -15,9 +15,19 @@ type Counts struct {
 	Inconclusive map[string]int `json:"inconclusive"`
 	// InternalErrors counts the programs on which irsift itself went wrong, by its message.
 	InternalErrors map[string]int `json:"internal_errors,omitempty"`
+	// AlsoInBaseline counts the programs on which a baseline failed too. UnjudgedByBaseline counts
+	// the failures of which it could say nothing, as when it cannot read them; they are inconclusive.
+	AlsoInBaseline     int `json:"also_in_baseline"`
+	UnjudgedByBaseline int `json:"unjudged_by_baseline,omitempty"`
 }
 
 func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verdict) {
+	if v.Baseline == oracle.Inconclusive {
+		c.UnjudgedByBaseline++
+	} else if v.Baseline != "" {
+		c.AlsoInBaseline++
+		v.Kind = v.Baseline // it was judged, as a finding is
+	}
 	compiledOnly := v.Kind == oracle.Pass && v.Compared == 0
 	isCase := target.Compares() && judged.HasInputs() && !compiledOnly
 	if isCase {
@@ -57,6 +67,8 @@ func (c *Counts) add(other Counts) {
 	c.CrashOnly += other.CrashOnly
 	c.Conclusive += other.Conclusive
 	c.Instructions += other.Instructions
+	c.AlsoInBaseline += other.AlsoInBaseline
+	c.UnjudgedByBaseline += other.UnjudgedByBaseline
 	for reason, programs := range other.Inconclusive {
 		c.skip(reason, programs)
 	}

@@ -13,12 +13,19 @@ import (
 // guide learns from a target's results what its next batch should be.
 type guide struct {
 	target   *oracle.Target
-	feedback bool
-	account  account // under the campaign's lock
+	coverage *oracle.Coverage // or nil
+	// steers says that results may decide what comes next, and feedback that to keep programs for what they reach pays too.
+	steers, feedback bool
+	// askedFocus says that the user has chosen a focus, which then decides the target's share of the time.
+	askedFocus bool
+	account    account // under the campaign's lock
 
 	mu       sync.Mutex
 	steering *steering
-	user     []string // seeds
+	user     userSeeds
+	aims     []*aim
+	yields   yields
+	novelty  *predictor
 	pool     *pool
 	resumed  bool            // the pool is an earlier campaign's
 	reached  map[uint32]bool // in this campaign
@@ -28,11 +35,15 @@ type guide struct {
 	clock  time.Duration
 }
 
-func newGuide(target *oracle.Target, options Options) (g *guide, err error) {
-	costs := costsOf(target)
+func newGuide(watched oracle.Watched, options Options) (g *guide, err error) {
+	target, costs := watched.Target, costsOf(watched.Target)
 	g = &guide{
-		target: target, feedback: !options.NoFeedback && costs.feedback, steering: newSteering(costs.toleratedOneIn),
-		user: options.Corpus.suited(target), reached: map[uint32]bool{},
+		target: target, coverage: watched.Coverage, steers: !options.NoFeedback, feedback: !options.NoFeedback && costs.feedback,
+		askedFocus: len(options.Focus) > 0, steering: newSteering(costs.toleratedOneIn), novelty: newPredictor(),
+		user: userSeeds{all: options.Corpus.suited(target)}, reached: map[uint32]bool{},
+	}
+	for _, name := range watched.Focus {
+		g.aims = append(g.aims, &aim{name: name, predictor: newPredictor()})
 	}
 	var saved []corpus.Kept
 	if g.feedback {
@@ -55,16 +66,49 @@ func (g *guide) plan(b *batch) {
 	random, warm := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First))), g.steering.programs >= warmUp
 	b.Allowed, b.Keeps = g.steering.shares(), g.feedback && (warm || !g.pool.isFull())
 	switch {
-	case len(g.user) > 0 && random.IntN(corpusOneIn) == 0:
-		b.Varied = corpusVaried
+	case len(g.user.all) > 0 && random.IntN(corpusOneIn) == 0:
+		b.source, b.Varied = fromUser, corpusVaried
 		for range seedsPerBatch {
-			b.Seeds = append(b.Seeds, g.user[random.IntN(len(g.user))])
+			b.Seeds = append(b.Seeds, g.user.pick(random))
 		}
-	case (warm || g.resumed) && len(g.pool.members) >= leastPool && random.IntN(keptOneIn) == 0:
-		b.Varied = keptVaried
-		for range seedsPerBatch {
-			b.Seeds = append(b.Seeds, g.pool.pick(random))
+	case g.planForFocus(b, random):
+	case (warm || g.resumed) && len(g.pool.members) >= leastPool:
+		g.planByFeedback(b, random)
+	}
+	for _, a := range g.aims {
+		// Mutants of examples are none, or all would soon descend from one.
+		if g.steers && a.isBehind() && b.source != focusMutated {
+			b.WantsExamples = append(b.WantsExamples, a.name)
 		}
+	}
+}
+
+// planForFocus reports whether it has made the batch for a name in focus that acts too seldom.
+func (g *guide) planForFocus(b *batch, random *rand.Rand) bool {
+	behind := slices.DeleteFunc(slices.Clone(g.aims), func(a *aim) bool { return !a.isBehind() })
+	return len(behind) > 0 && random.IntN(unfocusedOneIn) > 0 && behind[random.IntN(len(behind))].plan(b, random)
+}
+
+func (g *guide) planByFeedback(b *batch, random *rand.Rand) {
+	if g.coverage == nil { // forms alone are too few to tell the sources apart
+		if random.IntN(keptOneIn) == 0 {
+			b.source, b.Varied = varied, keptVaried
+			for range seedsPerBatch {
+				b.Seeds = append(b.Seeds, g.pool.pick(random).text)
+			}
+		}
+		return
+	}
+	switch b.source = g.yields.choose(random); b.source {
+	case favoured:
+		b.Favoured, b.Candidates = g.novelty.favoured(), noveltyCandidates
+	case repeated:
+		b.Variant = g.pool.pick(random).variant
+	case varied:
+		b.Varied = 1
+		b.Seeds, b.Variant = g.pool.seeds(random)
+	case mutated:
+		b.Seeds, b.Variant = g.pool.seeds(random)
 	}
 }
 
@@ -73,15 +117,27 @@ func (g *guide) learn(b *batch, r result) {
 	defer g.mu.Unlock()
 	for _, o := range r.Outcomes {
 		g.steering.learn(o)
+		if g.coverage != nil && o.Watched && len(b.Seeds) == 0 {
+			g.novelty.learn(o.Features, o.IsNew)
+		}
 	}
-	for _, i := range r.Refused {
-		g.user = slices.DeleteFunc(g.user, func(seed string) bool { return seed == b.seed(i) })
+	if b.source == fromUser {
+		g.user.learn(b, r)
+	}
+	if b.source < numSources && (g.steering.programs >= warmUp || g.resumed) {
+		g.yields[b.source].add(r.Gain, float64(r.Cost), yieldMemory)
+	}
+	for _, a := range g.aims {
+		a.learn(b, r)
 	}
 	for _, n := range r.Reached {
 		g.reached[n] = true
 	}
 	for _, k := range r.Kept {
 		g.pool.offer(k.Kept, b.seed(k.Seed))
+	}
+	if g.coverage != nil && r.Build == g.coverage.Build() {
+		g.coverage.Add(r.Blocks, false)
 	}
 }
 
@@ -92,6 +148,13 @@ func (g *guide) charge(spent time.Duration, discoveries int) {
 	weight := 1 + min(g.payoff, mostGain-1)
 	if g.target.Compares() {
 		weight *= comparedWeight
+	}
+	if g.askedFocus {
+		best := leastFocusWeight
+		for _, a := range g.aims {
+			best = max(best, a.recent.value())
+		}
+		weight *= best
 	}
 	g.clock += time.Duration(float64(spent) / weight)
 	g.payoff = g.payoff*float64(payoffMemory)/float64(payoffMemory+spent.Abs()) + float64(discoveries)*payoffPerFailure

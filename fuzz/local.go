@@ -21,8 +21,8 @@ type local struct {
 
 func (c *campaign) runHere(ctx context.Context) error {
 	l := &local{campaign: c, postponed: make(chan func() error, mostPostponed)}
-	for _, t := range c.Targets {
-		l.testers = append(l.testers, newTester(ctx, t))
+	for _, g := range c.guides {
+		l.testers = append(l.testers, newTester(ctx, g.target, g.coverage))
 	}
 	jobs, working := errgroup.WithContext(ctx)
 	for range c.Jobs {

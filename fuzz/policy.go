@@ -46,6 +46,48 @@ const (
 	rivals = 8
 )
 
+// How batches are shared among the sources where there is coverage; see [yields].
+const (
+	// One batch in so many comes from any source, so that a change in its yield is noticed.
+	anySourceOneIn = 4
+	// A program costs as much as so many instructions, besides its own.
+	programCost = 25
+	// yieldMemory is the cost of about 30 batches. What is new comes in bursts, and fewer would say little.
+	yieldMemory = 30 * batchSize * 100
+	// formGain is what a new form is worth, where a new block is worth 1.
+	formGain = 0.5
+	// noveltyCandidates is how many programs are generated for one that is favoured.
+	noveltyCandidates = 6
+	// One of a user's seeds in so many is one that has just reached new blocks, of the latest mostFertile.
+	fertileOneIn, mostFertile = 2, 1000
+)
+
+// How features are learnt; see [predictor].
+const (
+	learningRate  = 0.3
+	goodOdds      = 0.5    // as a logarithm: a candidate with this chance of 62% ends the search
+	featureMemory = 2000.0 // programs
+	mostFeatures  = 4000   // bounds memory, as a worker may name any
+)
+
+// How a focus is made to act; see [aim].
+const (
+	// focusGoal is the share of programs that it should act on. To ask for more would narrow them.
+	focusGoal = 0.6
+	// focusMemory is the number of programs over which that is measured.
+	focusMemory = 8 * batchSize
+	// One batch in so many is made without regard to it, and may show another way to make it act.
+	unfocusedOneIn = 6
+	// At least this share of its batches is fresh, and brings new examples.
+	leastFreshForFocus = 0.3
+	// focusCandidates is how many programs are generated for one that is made for it.
+	focusCandidates = 12
+	// It keeps mostExamples of programs that it acted on, and takes so many from one batch.
+	mostExamples, examplesPerBatch = 200, 4
+	// leastFocusWeight is the share of its time that a target keeps if the focus never acts there.
+	leastFocusWeight = 0.01
+)
+
 // How known failures are avoided; see [steering].
 const (
 	freeHits     = 3    // of a failure, before which no feature stands out

@@ -18,6 +18,7 @@ type pool struct {
 // member counts, in this campaign, how often it was picked and how many kept programs came of that.
 type member struct {
 	text           string
+	variant        uint64
 	instrs, forms  int
 	picks, fertile int
 }
@@ -39,7 +40,7 @@ func (p *pool) admit(k corpus.Kept) {
 	if p.isFull() {
 		p.members = slices.Delete(p.members, 0, 1)
 	}
-	p.members = append(p.members, member{text: k.Case, instrs: strings.Count(k.Case, "\n  "), forms: len(k.Reach)})
+	p.members = append(p.members, member{text: k.Case, variant: k.Variant, instrs: strings.Count(k.Case, "\n  "), forms: len(k.Reach)})
 }
 
 // offer keeps a program if it reaches what none has, and credits the text that it was made from.
@@ -62,13 +63,33 @@ func (m *member) promise() float64 {
 }
 
 // pick returns the most promising of a few members.
-func (p *pool) pick(random *rand.Rand) string {
-	best := &p.members[random.IntN(len(p.members))]
+func (p *pool) pick(random *rand.Rand) *member {
+	return pickAmong(func() *member { return &p.members[random.IntN(len(p.members))] })
+}
+
+func pickAmong(draw func() *member) *member {
+	best := draw()
 	for range rivals {
-		if m := &p.members[random.IntN(len(p.members))]; m.promise() > best.promise() {
+		if m := draw(); m.promise() > best.promise() {
 			best = m
 		}
 	}
 	best.picks++
-	return best.text
+	return best
+}
+
+// seeds returns those of a batch, and the options of a mix under which half of them were new.
+// Under others, the pass that they reached would seldom run.
+func (p *pool) seeds(random *rand.Rand) (seeds []string, variant uint64) {
+	variant = p.pick(random).variant
+	var kin []*member
+	for i := range p.members {
+		if p.members[i].variant == variant {
+			kin = append(kin, &p.members[i])
+		}
+	}
+	for range seedsPerBatch / 2 {
+		seeds = append(seeds, p.pick(random).text, pickAmong(func() *member { return kin[random.IntN(len(kin))] }).text)
+	}
+	return seeds, variant
 }

@@ -203,6 +203,7 @@ func (d *dispatcher) fill(ctx context.Context) (more bool, err error) {
 func (d *dispatcher) send(ctx context.Context, l *lane, t task) error {
 	d.issued++
 	t.Campaign, t.ID, t.Faults = d.name, d.issued, l.target.Faults()
+	t.Focus, t.NoCoverage = d.Focus, d.NoCoverage
 	d.pending[t.ID] = sent{t, l}
 	l.out++
 	return d.put(ctx, sent{t, l})

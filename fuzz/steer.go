@@ -28,6 +28,10 @@ type failures struct {
 type outcome struct {
 	Features []string `json:"features"`
 	Failure  string   `json:"failure,omitempty"`
+	// IsNew says that it reached something new. If it was Watched, Acted has the names in focus that acted on it.
+	IsNew   bool     `json:"new,omitempty"`
+	Watched bool     `json:"watched,omitempty"`
+	Acted   []string `json:"acted,omitempty"`
 }
 
 func newSteering(oneIn float64) *steering {

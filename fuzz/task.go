@@ -21,8 +21,11 @@ type task struct {
 	Campaign string   `json:"campaign"`
 	ID       int      `json:"id"`
 	Faults   []string `json:"faults,omitempty"`
-	Batch    *batch   `json:"batch,omitempty"`
-	Reduce   *found   `json:"reduce,omitempty"`
+	// Focus and NoCoverage are the campaign's.
+	Focus      []string `json:"focus,omitempty"`
+	NoCoverage bool     `json:"no_coverage,omitempty"`
+	Batch      *batch   `json:"batch,omitempty"`
+	Reduce     *found   `json:"reduce,omitempty"`
 }
 
 // result is what came of a task.
@@ -41,6 +44,20 @@ type result struct {
 	// Reached has what the tester had not seen before, and Kept some programs that got there.
 	Reached []uint32 `json:"reached,omitempty"`
 	Kept    []novel  `json:"kept,omitempty"`
+	// Gain measures what was new, and Cost the batch, in instructions. Fertile numbers the seeds whose offspring reached new blocks.
+	Gain    float64 `json:"gain,omitempty"`
+	Cost    int     `json:"cost,omitempty"`
+	Fertile []int   `json:"fertile,omitempty"`
+	// Variant is the seed of a mix's options, and zero for another target.
+	Variant uint64 `json:"variant,omitempty"`
+	// Watched counts the programs of which it was seen what acted on them. Acted counts
+	// those, and Examples has some as seeds, by the name in focus.
+	Watched  int                 `json:"watched,omitempty"`
+	Acted    map[string]int      `json:"acted,omitempty"`
+	Examples map[string][]string `json:"examples,omitempty"`
+	// A worker reports Blocks of its Build that have run since its last result.
+	Build  string   `json:"build,omitempty"`
+	Blocks []uint32 `json:"blocks,omitempty"`
 	// Reduced is nil if a reduction gave nothing.
 	Reduced *corpus.Sighting `json:"reduced,omitempty"`
 	// A worker reports the CPU time that it has used since its last result.
@@ -71,13 +88,14 @@ func digest(text string) string {
 
 // tester does tasks on one target.
 type tester struct {
-	target  *oracle.Target
-	witness corpus.Witness
-	reached *sync.Map // of uint32
+	target   *oracle.Target
+	witness  corpus.Witness
+	reached  *sync.Map        // of uint32
+	coverage *oracle.Coverage // or nil
 }
 
-func newTester(ctx context.Context, target *oracle.Target) tester {
-	return tester{target, corpus.NewWitness(ctx, target), new(sync.Map)}
+func newTester(ctx context.Context, target *oracle.Target, coverage *oracle.Coverage) tester {
+	return tester{target, corpus.NewWitness(ctx, target), new(sync.Map), coverage}
 }
 
 func (t tester) variant(ctx context.Context, seed uint64) tester {

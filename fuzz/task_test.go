@@ -26,7 +26,7 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := &campaign{batchSize: 4 * batchSize, findings: newLedger(db, func(corpus.Finding, bool) {})}
-	worker, reductions := newTester(t.Context(), embedded(t, "combine-loop")), 0
+	worker, reductions := newTester(t.Context(), embedded(t, "combine-loop"), nil), 0
 	g := &guide{target: worker.target, steering: newSteering(400)}
 	var last result
 	var do func(task) error

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"runtime"
 	"slices"
@@ -34,15 +35,22 @@ type worker struct {
 	WorkerOptions
 	jobs *semaphore.Weighted
 
-	mu      sync.Mutex
-	testers map[assignment]*meteredTester
-	ownCPU  time.Duration // as last reported
+	mu        sync.Mutex
+	campaigns map[string]*assignment // by name
+	ownCPU    time.Duration          // as last reported
 }
 
-type assignment struct{ campaign, target string }
+// assignment is the worker's share of a campaign.
+type assignment struct {
+	watcher  oracle.Watcher
+	testers  map[string]*meteredTester // by target
+	reported map[string]int            // blocks, by build
+	lastTask time.Time
+}
 
 type meteredTester struct {
 	tester
+	*assignment
 	toolCPU time.Duration // as last reported
 }
 
@@ -58,7 +66,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	}
 	w := &worker{
 		WorkerOptions: options, jobs: semaphore.NewWeighted(int64(options.Jobs)),
-		testers: map[assignment]*meteredTester{}, ownCPU: ownCPU(),
+		campaigns: map[string]*assignment{}, ownCPU: ownCPU(),
 	}
 	specs := map[string]string{} // by queue
 	for _, spec := range w.Targets {
@@ -132,7 +140,7 @@ const tooLarge = "a message is larger than the NATS server's max_payload"
 var campaignName = regexp.MustCompile(`^\w{1,64}$`)
 
 func (t task) valid() bool {
-	if b := t.Batch; b != nil && (b.First < 0 || b.End < b.First || b.End-b.First > batchSize) {
+	if b := t.Batch; b != nil && (b.First < 0 || b.End < b.First || b.End-b.First > batchSize || b.Candidates > focusCandidates) {
 		return false
 	}
 	return campaignName.MatchString(t.Campaign) && (t.Batch != nil || t.Reduce != nil)
@@ -170,11 +178,10 @@ func (w *worker) answer(ctx context.Context, q *queue.Queue, spec string, m *que
 
 // testerFor sets a target up anew for each campaign, as its compiler may have been rebuilt.
 func (w *worker) testerFor(ctx context.Context, spec string, work task) (*meteredTester, error) {
-	const mostKept = 256
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	key := assignment{work.Campaign, spec}
-	if t := w.testers[key]; t != nil {
+	a := w.assignmentFor(work)
+	if t := a.testers[spec]; t != nil {
 		return t, nil
 	}
 	options := w.Options
@@ -183,12 +190,29 @@ func (w *worker) testerFor(ctx context.Context, spec string, work task) (*metere
 	if err != nil {
 		return nil, err
 	}
-	if len(w.testers) >= mostKept {
-		clear(w.testers)
-	}
 	w.notify(fmt.Sprintf("fuzzing %s for campaign %.8s", target, work.Campaign))
-	w.testers[key] = &meteredTester{tester: newTester(ctx, target)}
-	return w.testers[key], nil
+	watched := a.watcher.Watch(ctx, target)
+	if watched.Problem != nil && len(a.testers) == 0 {
+		w.notify(noCoverage(target, watched.Problem))
+	}
+	a.testers[spec] = &meteredTester{tester: newTester(ctx, watched.Target, watched.Coverage), assignment: a}
+	return a.testers[spec], nil
+}
+
+// assignmentFor bounds the worker's memory, as each campaign's coverage takes about 100 MB.
+func (w *worker) assignmentFor(work task) *assignment {
+	const mostWatched, mostKept, longestPause = 8, 256, 5 * time.Minute
+	a := w.campaigns[work.Campaign]
+	if a == nil {
+		maps.DeleteFunc(w.campaigns, func(_ string, old *assignment) bool {
+			return time.Since(old.lastTask) > longestPause || len(w.campaigns) >= mostKept
+		})
+		a = &assignment{testers: map[string]*meteredTester{}, reported: map[string]int{}}
+		a.watcher.Focus, a.watcher.NoCoverage = work.Focus, work.NoCoverage || len(w.campaigns) >= mostWatched
+		w.campaigns[work.Campaign] = a
+	}
+	a.lastTask = time.Now()
+	return a
 }
 
 func (w *worker) meter(t *meteredTester, r *result) {
@@ -197,13 +221,20 @@ func (w *worker) meter(t *meteredTester, r *result) {
 	own, tool := ownCPU(), t.target.ToolTime()
 	r.OwnCPU, r.ToolCPU = own-w.ownCPU, tool-t.toolCPU
 	w.ownCPU, t.toolCPU = own, tool
+	if t.coverage != nil {
+		const mostBlocks = 40_000 // which take a third of NATS's usual limit; the rest goes with later results
+		r.Build = t.coverage.Build()
+		unreported := t.coverage.Ran()[t.reported[r.Build]:]
+		r.Blocks = unreported[:min(len(unreported), mostBlocks)]
+		t.reported[r.Build] += len(r.Blocks)
+	}
 }
 
 // shorten gives up what is worth least: a finding that repeats a signature, and
 // then any. Its program becomes inconclusive, so the summary shows the loss.
 func (r *result) shorten() bool {
-	if r.Reduced != nil || r.Kept != nil {
-		r.Reduced, r.Kept = nil, nil
+	if r.Reduced != nil || r.Kept != nil || r.Examples != nil || r.Blocks != nil {
+		r.Reduced, r.Kept, r.Examples, r.Blocks = nil, nil, nil, nil
 		return true
 	}
 	if len(r.Findings) == 0 {

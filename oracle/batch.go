@@ -9,7 +9,8 @@ import (
 
 // To start a tool costs as much as to compile several programs, so a campaign's programs
 // are merged into one module. If the tool fails on that, the batch is narrowed: first to
-// the program that the tool names, else by halves. Each finding is then shown again alone.
+// the program that the tool names, else by halves. Each finding is then shown again alone,
+// and by the untouched tool: only batches are watched.
 //
 // To wait out the timeout costs as much as thousands of programs. So a batch gets only a
 // part of it, and a program alone gets it all only until the target has shown one hang.
@@ -41,17 +42,18 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdic
 	cases = slices.Clone(cases)
 	for i, c := range cases {
 		cases[i] = c.With(c.Module)
-		cases[i].crashOnly, cases[i].untried = !c.HasInputs() || !t.Compares(), true
+		cases[i].crashOnly, cases[i].untried, cases[i].trace = !c.HasInputs() || !t.Compares(), true, new(caseTrace)
 	}
-	history := &t.shared.batches
+	history, alone := &t.shared.batches, t.withoutBaseline()
 	for len(cases) > 0 {
 		size := history.size(len(cases))
-		for _, v := range t.judgeBatch(ctx, cases[:size]) {
+		for i, v := range alone.judgeBatch(ctx, cases[:size]) {
 			history.judged.Add(1)
 			if !v.Compiled {
 				history.failed.Add(1)
 			}
-			v.Target = t.driver.String()
+			v = t.unlessInBaseline(v, baselineTries, func(base *Target) Verdict { return base.Judge(ctx, v.Case) })
+			v.Target, v.Trace = t.driver.String(), cases[i].trace.result()
 			verdicts = append(verdicts, v)
 		}
 		cases = cases[size:]
@@ -73,7 +75,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	}
 	job := t.withShortTimeout().job(merge(cases))
 	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
-	verdicts, err := t.judgeTogether(ctx, job, cases)
+	verdicts, err := t.judgeWatched(ctx, job, cases)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return slices.Repeat([]Verdict{t.verdictOn(err)}, len(cases))
@@ -101,6 +103,12 @@ func (t *Target) withShortTimeout() *Target {
 
 // judgeAlone judges one of a campaign's cases.
 func (t *Target) judgeAlone(ctx context.Context, c *Case) Verdict {
+	if t.watch != nil && !c.trace.tried {
+		verdicts, err := t.judgeWatched(ctx, t.withShortTimeout().job(c.Module), []*Case{c})
+		if err == nil && !verdicts[0].IsFinding() {
+			return verdicts[0]
+		}
+	}
 	history := &t.shared.batches
 	if !history.hasHung.Load() {
 		v := t.withFullTimeout().Judge(ctx, c)

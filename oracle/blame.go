@@ -23,7 +23,7 @@ func (t *Target) stages(ctx context.Context, c *Case) driver.Stages {
 // firstBad returns the number of the first stage after which a case is bad, or -1 if it
 // never is, or is so with only the passes that cannot be left out.
 func (t *Target) firstBad(ctx context.Context, c *Case, stages driver.Stages, isBad func(Verdict) bool) int {
-	badAfter := func(n int) bool { return isBad(t.with(stages.UpTo(n)).Judge(ctx, c)) }
+	badAfter := func(n int) bool { return isBad(t.withoutBaseline().with(stages.UpTo(n)).Judge(ctx, c)) }
 	if len(stages.Passes) == 0 || stages.HasRequired && badAfter(0) {
 		return -1
 	}
@@ -70,11 +70,11 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *i
 		stages := t.stages(ctx, v.Case)
 		first := t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool { return seen.Kind == v.Kind })
 		if first >= 0 {
-			last = t.with(stages.UpTo(first + 1))
+			last = t.withoutBaseline().with(stages.UpTo(first + 1))
 		}
 		// An opt that runs no pass still renumbers and annotates, which would clutter a diff.
 		if first > 0 || first == 0 && stages.HasRequired {
-			before, _ = t.with(stages.UpTo(first)).Compile(ctx, before)
+			before, _ = t.withoutBaseline().with(stages.UpTo(first)).Compile(ctx, before)
 		}
 	}
 	after, _ = last.Compile(ctx, v.Case.Module)

@@ -39,7 +39,9 @@ type Case struct {
 	only    string // if not empty, the one function to run of a case with no entry
 	// crashOnly says not to run the output. A file does not keep it.
 	crashOnly bool
-	other     []string // header lines that this release does not know
+	// trace gathers what a watched target does with it, over all runs of its batch.
+	trace *caseTrace
+	other []string // header lines that this release does not know
 }
 
 // With returns the case with another module, which takes the same inputs.

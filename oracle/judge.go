@@ -32,7 +32,7 @@ func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
 	} else {
 		v = verdicts[0]
 	}
-	return t.withEvidence(v, c)
+	return t.unlessInBaseline(t.withEvidence(v, c), 1, func(base *Target) Verdict { return base.Judge(ctx, c) })
 }
 
 // withEvidence gives a finding its case and its command.
@@ -141,7 +141,10 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 // all that needs no inputs. The IR is nil if there is none, as for assembly.
 func (t *Target) Compile(ctx context.Context, m *ir.Module) (*ir.Module, Verdict) {
 	output, v := t.compileOnly(ctx, m)
-	return output.Module, v
+	return output.Module, t.unlessInBaseline(v, 1, func(base *Target) Verdict {
+		_, theirs := base.compileOnly(ctx, m)
+		return theirs
+	})
 }
 
 // CompileToText is like [Target.Compile], but returns IR or the assembly for a GPU

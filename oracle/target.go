@@ -23,6 +23,9 @@ type Target struct {
 	timeout time.Duration // of one run; zero for the default
 	mixed   bool          // its options vary from batch to batch
 	shared  *shared
+	// watch, if not nil, sees what batches reach. baseline, if not nil, must get right what is reported.
+	watch    *watch
+	baseline driver.Driver
 }
 
 // shared is what a target and all its variants have in common.
@@ -60,7 +63,7 @@ func NewTarget(ctx context.Context, spec string, options Options) (*Target, erro
 
 // with returns a variant of the target.
 func (t *Target) with(d driver.Driver) *Target {
-	return &Target{driver: d, traits: d.Traits(), timeout: t.timeout, shared: t.shared}
+	return &Target{driver: d, traits: d.Traits(), timeout: t.timeout, shared: t.shared, watch: t.watch, baseline: t.baseline}
 }
 
 // variantOf returns the target with the passes and options that a reduction has

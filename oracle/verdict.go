@@ -56,6 +56,11 @@ type Verdict struct {
 	Compiled bool
 	// InternalError, if not empty, is a panic of irsift's own that cost an input or the whole case.
 	InternalError string
+	// Baseline, if not empty, is why a failure is inconclusive: the kind of verdict
+	// that the target's baseline gave. See [Target.WithBaseline].
+	Baseline Kind
+	// Trace is what a target from [Watcher.Watch] was seen to do in [Target.JudgeAll]. It is nil if nothing was seen.
+	Trace *Trace
 	// Case shows a finding again. It keeps only the input that does.
 	Case *Case
 

@@ -35,10 +35,14 @@ func fuzzCommand() *cobra.Command {
 	var f fuzzFlags
 	cmd := &cobra.Command{
 		Use: "fuzz", Short: "Generate programs, judge a compiler on them, and store what fails", Args: arguments(0, 0),
-		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m\n  irsift fuzz --llvm 22 --corpus llvm/test/Transforms --time 8h",
+		Example: "  irsift fuzz --fault all --time 20s\n  irsift fuzz --target 'opt-22 -O2' --time 5m\n  irsift fuzz --llvm 22 --corpus llvm/test/Transforms --time 8h\n" +
+			"  irsift fuzz --llvm new/bin --baseline old/bin --focus licm --time 5m",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if f.nats != "" && (cmd.Flags().Changed("jobs") || cmd.Flags().Changed("timeout")) {
 				return errors.New("with --nats, give --jobs and --timeout to each worker")
+			}
+			if cmd.Flags().Changed("baseline") && (f.Baseline == "" || f.nats != "") {
+				return errors.New("--baseline needs a release or a bin folder, and does not work with --nats")
 			}
 			if !cmd.Flags().Changed("seed") {
 				f.Seed = uint64(rand.Uint32())
@@ -52,6 +56,8 @@ func fuzzCommand() *cobra.Command {
 	flags.StringArrayVar(&f.corpus, "corpus", nil, "mutate and splice the functions of the .ll and .bc files in this `folder`; may be repeated")
 	flags.BoolVar(&f.NoFeedback, "no-feedback", false, "do not keep and mutate the programs that reach something new")
 	flags.BoolVar(&f.NoCoverage, "no-coverage", false, "do not watch which blocks of LLVM's code run")
+	flags.StringArrayVar(&f.Focus, "focus", nil, "spend the time on the pass of this `name`, or on LLVM's functions that have it in theirs; may be repeated")
+	flags.StringVar((*string)(&f.Baseline), "baseline", "", "report only what the LLVM of this `release` or bin folder gets right")
 	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
 	flags.IntVar(&f.Cases, "cases", 0, "stop after this many cases")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
@@ -109,6 +115,9 @@ func (f *fuzzFlags) emptyReports() error {
 func (f *fuzzFlags) writeReports(s fuzz.Summary, problem error) (err error) {
 	if f.markdown != "" {
 		lead := fmt.Sprintf("%s; seed %d", tally(s), s.Seed)
+		for _, line := range f.reachLines(s) {
+			lead += "; " + line
+		}
 		if problem != nil {
 			lead += "; " + problem.Error()
 		}
@@ -159,9 +168,8 @@ func (f *fuzzFlags) run(ctx context.Context) error {
 	}
 	s, failure := f.campaign(ctx)
 	problem := failure
-	judgedNothing := skipped(s) == s.Cases+s.CrashOnly || s.Cases > 0 && s.Conclusive == 0
-	if failure == nil && judgedNothing && (skipped(s) > 0 || ctx.Err() == nil) {
-		problem = errors.New("no program was judged conclusively")
+	if failure == nil && (ctx.Err() == nil || s.Cases+s.CrashOnly > 0) {
+		problem = f.doubt(s)
 	}
 	err := errors.Join(failure, f.writeReports(s, problem))
 	switch {
@@ -179,6 +187,29 @@ func (f *fuzzFlags) run(ctx context.Context) error {
 	case problem != nil:
 		fmt.Fprintln(os.Stderr, problem)
 		return statusInconclusive
+	}
+	return nil
+}
+
+// doubt says why a campaign that found nothing has not shown that there is nothing, or returns nil.
+func (f *fuzzFlags) doubt(s fuzz.Summary) error {
+	var idle []string
+	for _, focus := range s.Focus {
+		if focus.Changed == 0 {
+			idle = append(idle, focus.Name)
+		}
+	}
+	switch programs := s.Cases + s.CrashOnly; {
+	case programs == 0 && f.Focus != nil && s.Blocks > 0:
+		return fmt.Errorf("the focus never fired: no target has a pass or a function named %s", inline(strings.Join(idle, " or ")))
+	case programs == 0 && f.Focus != nil:
+		return fmt.Errorf("the focus never fired: no target has a pass named %s, and functions can be watched only with coverage", inline(strings.Join(idle, " or ")))
+	case skipped(s) == programs || s.Cases > 0 && s.Conclusive == 0:
+		return errors.New("no program was judged conclusively")
+	case idle != nil && (f.Focus != nil || len(idle) == len(s.Focus)): // of the passes that a target names, some may only prepare
+		return fmt.Errorf("the focus never fired: %s acted on no program", inline(strings.Join(idle, " and ")))
+	case s.UnjudgedByBaseline > 0:
+		return fmt.Errorf("the baseline could not judge %s", plural(s.UnjudgedByBaseline, "failure"))
 	}
 	return nil
 }
@@ -229,6 +260,9 @@ func (f *fuzzFlags) summarise(s fuzz.Summary, problem error) error {
 		} else if t.Caveat != "" {
 			fmt.Println("  " + inline(t.Caveat))
 		}
+	}
+	for _, line := range f.reachLines(s) {
+		fmt.Println("  " + inline(line))
 	}
 	if len(s.Findings) == 0 {
 		if problem == nil {

@@ -37,6 +37,14 @@ var measures = []measure{
 	{"Reach", "distinct forms that the output of outside tools has shown", []series{
 		{"forms", func(r corpus.Run) float64 { return float64(r.Reach) }},
 	}},
+	{"Blocks", "of LLVM's code that the run and earlier ones on the same build have reached", []series{
+		{"blocks", func(r corpus.Run) (sum float64) {
+			for _, part := range r.Parts {
+				sum += float64(part.Reached)
+			}
+			return sum
+		}},
+	}},
 }
 
 type chart struct {
@@ -118,6 +126,7 @@ type runsPage struct {
 	Charts         []chart
 	Oldest, Latest corpus.Run
 	Runs           []corpus.Run // the latest first
+	Covered        corpus.Run   // the latest that had coverage
 }
 
 func (s site) runs(w http.ResponseWriter, r *http.Request) error {
@@ -137,6 +146,11 @@ func (s site) runs(w http.ResponseWriter, r *http.Request) error {
 	page.Choices, page.Runs = slices.Compact(page.Choices), page.Runs[max(0, len(page.Runs)-mostRuns):]
 	if len(page.Runs) > 0 {
 		page.Oldest, page.Latest = page.Runs[0], page.Runs[len(page.Runs)-1]
+		for _, run := range page.Runs {
+			if len(run.Parts) > 0 {
+				page.Covered = run
+			}
+		}
 		for _, m := range measures {
 			page.Charts = append(page.Charts, m.chart(page.Runs))
 		}

@@ -2,6 +2,8 @@
 package cases
 
 import (
+	"math/rand/v2"
+
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/fuzz/internal/gen"
 	"github.com/irsift/irsift/oracle"
@@ -10,11 +12,15 @@ import (
 // Inputs is how many a case has. It trades the cost of interpreting against that of compiling.
 const Inputs = 12
 
-// Options say what case to make. Those after Choices are as in [gen.Config].
+// Options say what case to make. Those from Size on are as in [gen.Config].
 type Options struct {
 	Target  *oracle.Target
 	Seed    uint64
 	Choices []byte // if not nil, in place of the seed
+	// Candidates, if above one, is how many programs to generate from the seed. The one whose
+	// features Score highest is taken, or the first that scores above zero.
+	Candidates int
+	Score      func(features []string) float64
 
 	Size         int
 	Prefix       string
@@ -29,12 +35,20 @@ func Generate(options Options) (*oracle.Case, []string) {
 	if options.Choices != nil {
 		choices = gen.FromBytes(options.Choices)
 	}
-	p := gen.Generate(choices, gen.Config{
+	config := gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
 		Hosted: profile.Hosted, BFloat: profile.BFloat, X87: profile.X87,
 		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size, Model: options.Model, Donor: options.Donor,
-	})
+	}
+	p := gen.Generate(choices, config)
+	for random, n := rand.NewPCG(options.Seed, 0), 1; n < options.Candidates && options.Score(p.Features) <= 0; n++ {
+		seed := random.Uint64()
+		others := gen.FromSeed(seed)
+		if rival := gen.Generate(others, config); options.Score(rival.Features) > options.Score(p.Features) {
+			p, choices, options.Seed = rival, others, seed
+		}
+	}
 	c := &oracle.Case{
 		Module: p.Module, Target: options.Target.String(), Faults: options.Target.Faults(), Seed: options.Seed, Entry: p.Entry.Name(),
 	}

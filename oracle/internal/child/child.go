@@ -3,8 +3,10 @@ package child
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -13,9 +15,10 @@ import (
 
 // Limits of a child, with all that it starts.
 const (
-	MaxMemory = 8 << 30 // resident bytes; watched on Linux only
-	MaxOutput = 1 << 30 // on each of stdout and stderr
-	keptError = 4 << 20 // the end of stderr
+	MaxMemory = 8 << 30   // resident bytes; watched on Linux only
+	MaxOutput = 1 << 30   // on each of stdout and stderr
+	keptError = 4 << 20   // the end of stderr
+	maxLog    = 256 << 20 // a stderr that is wanted whole
 )
 
 // keptOutput bounds a stdout that is wanted. Each job holds one in memory, so it
@@ -31,6 +34,38 @@ type Spec struct {
 	DiscardStdout bool
 	// DumpsStack says that SIGABRT makes the program tell where it is. It then gets that first, if it runs out of time.
 	DumpsStack bool
+	// Logs says that stderr is long, comes in many small writes, and is wanted whole.
+	Logs bool
+	// Tracer, if not nil, follows the child.
+	Tracer Tracer
+}
+
+// Tracer follows a child as a debugger does. Start and Follow are called on one thread.
+type Tracer interface {
+	Start(cmd *exec.Cmd) error
+	// Follow returns when the child has ended, and leaves it to be waited for.
+	Follow(pid int)
+	// Delay returns how long the child has been held up since the last call. That is not counted as its time.
+	Delay() time.Duration
+}
+
+// untraced is the tracer of most children.
+type untraced struct{}
+
+func (untraced) Start(cmd *exec.Cmd) error { return cmd.Start() }
+func (untraced) Follow(int)                {}
+func (untraced) Delay() time.Duration      { return 0 }
+
+// watchTime stops a child that has used up its time.
+func watchTime(ctx context.Context, timeout time.Duration, tracer Tracer, stop func(error)) {
+	for ; timeout > 0; timeout = tracer.Delay() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(timeout):
+		}
+	}
+	stop(Time)
 }
 
 // Limit names what a child was killed for.
@@ -79,7 +114,8 @@ func (s *sink) Write(p []byte) (int, error) {
 func Run(ctx context.Context, spec Spec) (Exit, error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	defer time.AfterFunc(spec.Timeout, func() { stop(Time) }).Stop()
+	tracer := cmp.Or[Tracer](spec.Tracer, untraced{})
+	go watchTime(limited, spec.Timeout, tracer, stop)
 	stdout, stderr := &sink{limit: MaxOutput, flooded: stop}, &sink{keep: keptError, limit: MaxOutput, flooded: stop}
 	if !spec.DiscardStdout {
 		stdout.limit = keptOutput(len(spec.Stdin))
@@ -87,6 +123,14 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	}
 	cmd := exec.CommandContext(limited, spec.Args[0], spec.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, bytes.NewReader(spec.Stdin), stdout, stderr
+	var log *os.File
+	if spec.Logs {
+		stderr.keep, stderr.limit, log = maxLog, maxLog, newLog()
+	}
+	if log != nil {
+		defer log.Close()
+		cmd.Stderr = log
+	}
 	// Symbolising a stack takes longer than most compilations, and exported
 	// functions are named without it.
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
@@ -101,12 +145,19 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	}
 	runtime.LockOSThread() // Linux takes the end of this thread for that of the parent
 	defer runtime.UnlockOSThread()
-	if err := cmd.Start(); err != nil {
+	if err := tracer.Start(cmd); err != nil {
 		return Exit{}, err
 	}
+	if log != nil {
+		limitLog(cmd.Process.Pid)
+	}
 	go watchMemory(limited, cmd.Process.Pid, MaxMemory, stop)
+	tracer.Follow(cmd.Process.Pid)
 	err := cmd.Wait()
 	_ = kill() // ends what the child left behind, if anything
+	if log != nil {
+		_, _ = io.Copy(stderr, io.NewSectionReader(log, 0, maxLog+1)) // the sink reports a flood
+	}
 	if ctx.Err() != nil {
 		return Exit{}, context.Cause(ctx)
 	}

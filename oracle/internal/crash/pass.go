@@ -3,6 +3,7 @@ package crash
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -70,4 +71,18 @@ func PassName(printed string) string {
 		return known
 	}
 	return name
+}
+
+// IsPass reports whether a name is the one name of a pass in the table.
+func IsPass(name string) bool { return strings.Contains(passTable, "\n"+name+" | ") }
+
+// PassClasses returns the names that a pass's C++ class has had.
+func PassClasses(name string) (classes []string) {
+	for other, known := range passNames() {
+		if known == name && !strings.Contains(other, " ") {
+			classes = append(classes, other)
+		}
+	}
+	slices.Sort(classes)
+	return classes
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/plain"
 	"github.com/irsift/irsift/oracle/internal/platform"
+	"github.com/irsift/irsift/oracle/internal/signal"
 )
 
 // DefaultTimeout is for one run of a program.
@@ -31,6 +32,8 @@ type Command struct {
 	Confined bool
 	// CPU, if not nil, counts the nanoseconds that it uses.
 	CPU *atomic.Int64
+
+	recording *signal.Recording
 }
 
 func (c Command) String() string { return Join(c.Args) }
@@ -84,7 +87,11 @@ func (c Command) Run(ctx context.Context, module []byte, keepStdout bool) (child
 			}
 		}
 	}
-	exit, err := child.Run(ctx, spec)
+	run := child.Run
+	if c.recording != nil {
+		run = c.recording.Run
+	}
+	exit, err := run(ctx, spec)
 	if c.CPU != nil {
 		c.CPU.Add(int64(exit.CPU))
 	}

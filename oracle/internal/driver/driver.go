@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/signal"
 )
 
 // Driver is one compiler with its options. Once probed, it does not change, and
@@ -82,6 +83,8 @@ type Job struct {
 	Timeout time.Duration
 	// Log asks for an account of the passes that run, if the compiler can give one.
 	Log bool
+	// Recording, if not nil, watches one of LLVM's tools as it compiles.
+	Recording *signal.Recording
 }
 
 // Traits say what a driver is like.

@@ -127,6 +127,9 @@ var (
 )
 
 func (e *embedded) Compile(_ context.Context, job Job) (*Output, error) {
+	if job.Recording != nil {
+		e.record(job)
+	}
 	compiled, err := e.compiler.Compile(job.Module)
 	if f, failed := errors.AsType[*compiler.Failure](err); failed {
 		if f.Kind == compiler.Unsupported {

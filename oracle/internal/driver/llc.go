@@ -81,7 +81,7 @@ var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in
 
 func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
 	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
-	exit, err := compile(ctx, l.name, l.command.within(job.Timeout), text.Append(nil, job.Module))
+	exit, err := compile(ctx, l.name, l.commandFor(job), text.Append(nil, job.Module))
 	if f, failed := errors.AsType[*Failure](err); failed {
 		f.Backend = machine.Arch.Backend
 		if m := diagnostic.FindSubmatch(exit.Stderr); m != nil && f.Kind != crash.Hung {

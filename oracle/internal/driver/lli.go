@@ -63,7 +63,7 @@ func (l *lli) Probe(ctx context.Context) (err error) {
 
 func (l *lli) Compile(_ context.Context, job Job) (*Output, error) {
 	execute := func(ctx context.Context, program []byte) (child.Exit, error) {
-		return compile(ctx, l.name, l.command.within(job.Timeout), program)
+		return compile(ctx, l.name, l.commandFor(job), program)
 	}
 	return &Output{Code: JIT, Profile: l.Traits().Profile, Execute: execute}, nil
 }

@@ -91,7 +91,7 @@ func (o *opt) Probe(ctx context.Context) error {
 }
 
 func (o *opt) Compile(ctx context.Context, job Job) (*Output, error) {
-	command := o.command.within(job.Timeout)
+	command := o.commandFor(job)
 	if job.Log && o.dialect >= newPassManager {
 		command = command.plus("-debug-pass-manager")
 	}
@@ -132,7 +132,7 @@ func (o *opt) Stages(ctx context.Context, job Job) Stages { return o.optionalSta
 func (o *opt) RandomOptions(random *rand.Rand) []string {
 	words := o.randomProcessor(random, o.options.Machine(o.triple).Arch.Processors)
 	if len(o.options.With(platform.Passes)) == 0 {
-		words = append(words, "-passes="+randomPipeline(random))
+		words = append(words, "-passes="+o.withFocus(random, randomPipeline(random)))
 	}
 	return words
 }

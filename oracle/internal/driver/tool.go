@@ -28,6 +28,8 @@ type tool struct {
 	options platform.Options
 	// command is what runs, with the words that the driver adds.
 	command Command
+	// inFocus has a pipeline for each pass that random ones must include.
+	inFocus []string
 	installed
 }
 

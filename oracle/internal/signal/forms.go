@@ -1,8 +1,3 @@
-// Package signal tells what a run of a compiler has reached.
-//
-// A stock LLVM gives no coverage, so its output is read for forms: a kind of instruction
-// that it made, or two passes that changed a function one after the other. Each form is
-// hashed to a number. Databases keep those, so they must hold from release to release.
 package signal
 
 import (
@@ -15,6 +10,10 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 )
+
+// A form is a kind of instruction that a compiler made, or two passes that changed a function
+// one after the other. Each is hashed to a number. Databases keep those, so they must hold
+// from release to release.
 
 // mix is a step of FNV-1a on words.
 func mix(h, x uint32) uint32 { return (h ^ x) * 16777619 }
