@@ -40,7 +40,8 @@ func filled(t *testing.T) (*corpus.DB, string) {
 	for n := range pageSize + 5 {
 		must(r.Add(corpus.Sighting{Kind: oracle.Crash, Title: fmt.Sprint("crash ", n), Signature: fmt.Sprint(n), Evidence: corpus.Evidence{Detail: markup}}))
 	}
-	must(0, r.Save(&corpus.Run{Seconds: 2, Programs: 500, Reach: 90_000, Targets: []string{markup}}))
+	parts := []oracle.Part{{Name: "scalar", Blocks: 9000, Reached: 3000}, {Name: markup, Blocks: 2000, Reached: 1000}, {Name: "x86", Blocks: 500}}
+	must(0, r.Save(&corpus.Run{Seconds: 2, Programs: 500, Reach: 90_000, Parts: parts, Targets: []string{markup}}))
 	return db, f.ID
 }
 
@@ -147,7 +148,8 @@ func TestAMorningInChromium(t *testing.T) {
 	visit(chromedp.Navigate(server.URL+"/?kind=crash"), count("tbody tr", pageSize))
 	visit(chromedp.Click("td a"), says("#output", markup))
 	visit(enter("input[name=of]", id[:6], "button[value=duplicate]"), says("dl", id))
-	visit(chromedp.Click("header a[href='/runs']"), count("svg", 4), says("svg:last-of-type rect", "90k forms"),
+	visit(chromedp.Click("header a[href='/runs']"), count("svg", 5), says("rect.forms", "90k forms"), says("rect.blocks", "4k blocks"),
+		count("meter", 2), says("tr:has(meter[value='1000'])", markup),
 		`document.querySelector("rect.new").getBBox().height > 100`)
 }
 
