@@ -3,11 +3,13 @@ package oracle
 import (
 	"context"
 	"fmt"
+
+	"github.com/irsift/irsift/oracle/internal/driver"
 )
 
 // WithBaseline returns the target so that a failure is a finding only if the same tool of
 // another build, with the same options, gets the case right. Any other failure is
-// inconclusive, with [Verdict.Baseline] set.
+// inconclusive, with [Verdict.Baseline] set. Its [Target.Profile] has the older dialect of the two.
 func (t *Target) WithBaseline(ctx context.Context, tools Tools) (*Target, error) {
 	args := t.Args()
 	if args == nil {
@@ -23,7 +25,17 @@ func (t *Target) WithBaseline(ctx context.Context, tools Tools) (*Target, error)
 	}
 	variant := *t
 	variant.baseline = base.driver
+	variant.traits = variant.traitsOf(t.driver)
 	return &variant, nil
+}
+
+// traitsOf returns those of a variant's driver, for programs that the baseline can read too.
+func (t *Target) traitsOf(d driver.Driver) driver.Traits {
+	traits := d.Traits()
+	if t.baseline != nil {
+		traits.Profile.Dialect = min(traits.Profile.Dialect, t.baseline.Traits().Profile.Dialect)
+	}
+	return traits
 }
 
 func (t *Target) withoutBaseline() *Target {

@@ -63,7 +63,7 @@ func NewTarget(ctx context.Context, spec string, options Options) (*Target, erro
 
 // with returns a variant of the target.
 func (t *Target) with(d driver.Driver) *Target {
-	return &Target{driver: d, traits: d.Traits(), timeout: t.timeout, shared: t.shared, watch: t.watch, baseline: t.baseline}
+	return &Target{driver: d, traits: t.traitsOf(d), timeout: t.timeout, shared: t.shared, watch: t.watch, baseline: t.baseline}
 }
 
 // variantOf returns the target with the passes and options that a reduction has
