@@ -63,7 +63,7 @@ func (t *Target) Variant(ctx context.Context, seed uint64) *Target {
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	for range mostTries {
-		variant := d.WithArgs(append(d.Args(), d.RandomOptions(random)...))
+		variant := d.WithArgs(append(d.Args(), d.RandomOptions(ctx, random)...))
 		if t.shared.accepted.has(ctx, variant) {
 			return t.with(variant)
 		}

@@ -49,7 +49,7 @@ type Tunable interface {
 	Args() []string
 	WithArgs(args []string) Tunable
 	// RandomOptions returns words for whatever its own options leave open.
-	RandomOptions(random *rand.Rand) []string
+	RandomOptions(ctx context.Context, random *rand.Rand) []string
 	// Accepts reports whether the tool takes its options without a word of complaint.
 	Accepts(ctx context.Context) bool
 }

@@ -137,7 +137,7 @@ func hasCodeFor(assembly string, m *ir.Module) bool {
 
 func (l *llc) Stages(ctx context.Context, job Job) Stages { return l.optionalStages(ctx, job) }
 
-func (l *llc) RandomOptions(random *rand.Rand) []string {
+func (l *llc) RandomOptions(_ context.Context, random *rand.Rand) []string {
 	// One batch in four tries GlobalISel, which leaves to the other selector what it says that it cannot do.
 	const selectors = "|||-global-isel -global-isel-abort=0"
 	arch := l.options.Machine(l.triple).Arch

@@ -68,7 +68,7 @@ func (l *lli) Compile(_ context.Context, job Job) (*Output, error) {
 	return &Output{Code: JIT, Profile: l.Traits().Profile, Execute: execute}, nil
 }
 
-func (l *lli) RandomOptions(random *rand.Rand) []string {
+func (l *lli) RandomOptions(_ context.Context, random *rand.Rand) []string {
 	// These only take features away, as lli must run what it compiles.
 	const processors = "||-mattr=-avx512f|-mattr=-avx2|-mattr=-avx|-mattr=-sse4.1"
 	return append(l.randomProcessor(random, processors), l.randomLevel(random)...)

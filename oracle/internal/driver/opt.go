@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ const (
 var plainInstCombine = regexp.MustCompile(`([=,(]|^)instcombine([,)]|$)`)
 
 func newOpt(t tool) Tunable {
-	t.command.Args = []string{t.program}
+	t.command.Args, t.passes = []string{t.program}, cmp.Or(t.passes, new(passList))
 	for _, option := range t.options {
 		for _, word := range option.Words {
 			for option.Role == platform.Passes && t.dialect >= fixpointCheck && plainInstCombine.MatchString(word) {
@@ -129,10 +130,11 @@ func refusesOwn(ctx context.Context, command Command, written []byte) bool {
 
 func (o *opt) Stages(ctx context.Context, job Job) Stages { return o.optionalStages(ctx, job) }
 
-func (o *opt) RandomOptions(random *rand.Rand) []string {
+func (o *opt) RandomOptions(ctx context.Context, random *rand.Rand) []string {
 	words := o.randomProcessor(random, o.options.Machine(o.triple).Arch.Processors)
 	if len(o.options.With(platform.Passes)) == 0 {
-		words = append(words, "-passes="+o.withFocus(random, randomPipeline(random)))
+		pipeline := o.withFocus(random, o.listedPasses(ctx).randomPipeline(random, o.dialect))
+		words = append(append(words, randomHidden(random, pipeline)...), "-passes="+pipeline)
 	}
 	return words
 }

@@ -40,6 +40,7 @@ type installed struct {
 	triple   string // for a module that has none
 	layout   *ir.Layout
 	baseline baseline
+	passes   *passList // of opt
 }
 
 // with returns the tool's driver for a command line.
