@@ -34,6 +34,9 @@ func showChecked(r checked) error {
 
 // functionLine names a function, with what is wrong or why it was not compared.
 func functionLine(v oracle.Verdict) string {
+	if v.Kind == oracle.Pass && v.Compared > 0 && v.Blocks > 0 && v.BlocksReached == 0 {
+		return "@" + inline(v.Function) + ": each run was compared only up to a call"
+	}
 	if v.Kind == oracle.Pass && v.Compared > 0 {
 		return "@" + inline(v.Function)
 	}
@@ -48,6 +51,9 @@ func showAllChecked(results []checked) {
 		line := fmt.Sprintf("%s: %s: %s", inline(r.path), v.Kind, titleOf(v))
 		if v.Target != "" {
 			line += ", on " + inline(v.Target)
+		}
+		if v.Kind == oracle.Pass && v.BlocksReached < v.Blocks {
+			line += fmt.Sprintf("; reached %d of %s", v.BlocksReached, plural(v.Blocks, "block"))
 		}
 		fmt.Println(line)
 		for _, f := range r.functions {

@@ -231,7 +231,7 @@ func (c *Chooser) next() interp.Input {
 		lanes := make([]interp.Lane, len(p.leaves))
 		for k, leaf := range p.leaves {
 			switch {
-			case hostile && c.oneIn(2+len(p.leaves)):
+			case hostile && !p.noUndef && c.oneIn(2+len(p.leaves)):
 				lanes[k].Kind = beyondNumbers[c.IntN(int(c.style))]
 			case leaf.IsPointer():
 				lanes[k] = c.pointer(&input, p, &shareable)

@@ -92,6 +92,8 @@ func (e *explorer) vary(parent *draft) *draft {
 	for range 1 + e.IntN(2) {
 		n := len(d.decisions)
 		switch choice := e.IntN(8); {
+		case choice < 1 && n > 0: // new contents for an array whose length stays
+			d.decisions = d.decisions[:e.IntN(n)]
 		case choice < 5 && n > 0:
 			// A late read is more likely to have turned the run from the blocks that are left.
 			undone := n - 1 - e.IntN(min(n, pick(e.Rand, []int{2, 8, n})))
@@ -144,10 +146,53 @@ func (e *explorer) supply(d *draft, a interp.Access) (data []byte, added *interp
 	if len(d.decisions) >= mostDecisions || a.Reads && (a.Size > longest || !d.isOpen(s)) {
 		return nil, nil
 	}
-	d.fix(s)
-	if !a.Reads {
+	if data = e.expectedText(d, a); data != nil {
+		s.size = len(data)
+	}
+	if d.fix(s); !a.Reads {
 		return nil, nil
 	}
+	if data == nil {
+		data, added = e.plausibleBytes(d, a)
+	}
+	buffer := &d.input.Buffers[a.Buffer]
+	if d.shared[a.Buffer] {
+		buffer.Data, d.shared[a.Buffer] = slices.Clone(buffer.Data), false
+	}
+	copy(buffer.Data[a.Offset:], data)
+	d.decisions = append(d.decisions, s)
+	return data, added
+}
+
+// expectedText now and then gives a function of the library one of the module's strings, and most often
+// the one that it was passed, as no random bytes would equal a keyword.
+func (e *explorer) expectedText(d *draft, a interp.Access) (text []byte) {
+	if !a.Reads || a.By == nil || !a.By.Op().IsCall() || a.By.Intrinsic() != "" || e.oneIn(3) {
+		return nil
+	}
+	calls := []*ir.Value{a.By}
+	for v := range a.By.Block().Func().Instrs() { // a chain of comparisons reads the same bytes
+		if v.Op().IsCall() && v.Callee() == a.By.Callee() {
+			calls = append(calls, v)
+		}
+	}
+	for _, arg := range pick(e.Rand, calls).CallArgs() {
+		if arg.Op() != ir.OpGlobal {
+			continue
+		}
+		if g := e.program.Module().Global(arg.Name()); g != nil && g.Init() != nil && g.ValueType().Kind() == ir.KindArray && g.ValueType().Elem() == ir.I8 {
+			for i := range min(g.ValueType().Len(), objectLead) {
+				text = append(text, byte(g.Init().Member(i).Uint()))
+			}
+		}
+	}
+	if len(text) < a.Size || a.Offset+len(text) > len(d.input.Buffers[a.Buffer].Data) || !d.isOpen(span{byteAt{a.Buffer, a.Offset}, len(text)}) {
+		return nil
+	}
+	return text
+}
+
+func (e *explorer) plausibleBytes(d *draft, a interp.Access) (data []byte, added *interp.Buffer) {
 	t := ir.I8 // as the C library reads
 	if a.By != nil && a.By.Op() == ir.OpLoad && !a.By.Type().IsAggregate() {
 		t = a.By.Type().Scalar()
@@ -164,12 +209,6 @@ func (e *explorer) supply(d *draft, a interp.Access) (data []byte, added *interp
 			e.put(data, address, size)
 		}
 	}
-	buffer := &d.input.Buffers[a.Buffer]
-	if d.shared[a.Buffer] {
-		buffer.Data, d.shared[a.Buffer] = slices.Clone(buffer.Data), false
-	}
-	copy(buffer.Data[a.Offset:], data)
-	d.decisions = append(d.decisions, s)
 	return data, added
 }
 

@@ -19,7 +19,7 @@ import (
 // How long a function is explored.
 const (
 	mostDrafts = 2048
-	// leastDrafts are tried even if all blocks have been entered, since a bug may need particular values.
+	// leastDrafts are tried after the last block has been entered, since a bug may need particular values.
 	leastDrafts = 128
 	// patience is after how many drafts with no new block the rest is given up.
 	patience = 384
@@ -30,22 +30,24 @@ const (
 )
 
 // Explore yields inputs on which the chooser's function finishes, and which get into as many of
-// its blocks as they can. It leaves off when done is closed.
-func (c *Chooser) Explore(f *ir.Func, done <-chan struct{}) iter.Seq[interp.Input] {
+// its blocks as they can. It leaves off when done is closed. missing says how many blocks of the compiled
+// function the inputs so far have not entered, since an unrolled loop needs more rounds than its source.
+func (c *Chooser) Explore(f *ir.Func, done <-chan struct{}, missing func() int) iter.Seq[interp.Input] {
 	return func(yield func(interp.Input) bool) {
 		e := explorer{Chooser: c, f: f, done: done, entered: map[*ir.Block]bool{}, hints: map[*ir.Value][]uint64{}}
 		for tried, lastNew := 0, 0; tried < mostDrafts && e.steps < exploreSteps && !isClosed(done); tried++ {
-			if tried >= leastDrafts && (tried-lastNew > patience || e.ownBlocks == len(f.Blocks())) {
+			if quiet := tried - lastNew; quiet > patience || quiet >= leastDrafts && e.ownBlocks == len(f.Blocks()) && missing() == 0 {
 				return
 			}
 			d := e.nextDraft()
 			finished, isNew := e.run(d)
-			if isNew {
-				lastNew = tried
-			}
+			before := missing()
 			// What only repeats known blocks is compared less often, once there has been enough of it.
-			if finished && (isNew || tried < leastDrafts || tried%4 == 0) && !yield(d.input) {
+			if finished && (isNew || tried-lastNew < leastDrafts || tried%4 == 0) && !yield(d.input) {
 				return
+			}
+			if isNew || missing() < before {
+				e.kept, lastNew = append(e.kept, d), tried
 			}
 		}
 	}
@@ -81,8 +83,8 @@ func (e *explorer) nextDraft() *draft {
 	return e.vary(parent)
 }
 
-// run completes a draft, and keeps it if it is new. One that goes wrong is kept too: a
-// variation may mend it, and so get further.
+// run completes a draft. One that goes wrong may be new too: a variation
+// may mend it, and so get further.
 func (e *explorer) run(d *draft) (finished, isNew bool) {
 	var blocks []*ir.Block
 	watch := &interp.Watch{
@@ -103,9 +105,6 @@ func (e *explorer) run(d *draft) (finished, isNew bool) {
 		if whole && b.Func().Name() == e.f.Name() {
 			e.ownBlocks++
 		}
-	}
-	if isNew {
-		e.kept = append(e.kept, d)
 	}
 	return finished, isNew
 }

@@ -144,21 +144,24 @@ func compareLane(m *machine, in *instr, x, y, _ *cell) cell {
 }
 
 func comparePartly(pred ir.Pred, width int, x, y cell) cell {
-	if pred == ir.EQ || pred == ir.NE {
-		if !x.value().xor(y.value()).without(x.mask().or(y.mask())).isZero() {
-			return truth(pred == ir.NE)
-		}
-		return unknown(1, x.state|y.state)
-	}
 	bounds := func(c cell) (least, most word) {
 		var sign word
 		if pred.IsSigned() {
 			sign = c.mask().and(signBit(width))
 		}
+		if s := c.span(); s != nil && s.format == nil && s.lo <= s.hi && sign.isZero() {
+			return small(s.lo), small(s.hi)
+		}
 		return c.value().xor(sign), c.most().xor(sign)
 	}
 	xLeast, xMost := bounds(x)
 	yLeast, yMost := bounds(y)
+	if pred == ir.EQ || pred == ir.NE {
+		if !x.value().xor(y.value()).without(x.mask().or(y.mask())).isZero() || holds(ir.ULT, width, xMost, yLeast) || holds(ir.ULT, width, yMost, xLeast) {
+			return truth(pred == ir.NE)
+		}
+		return unknown(1, x.state|y.state)
+	}
 	if r := holds(pred, width, xLeast, yMost); r == holds(pred, width, xMost, yLeast) {
 		return truth(r)
 	}

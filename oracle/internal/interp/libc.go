@@ -194,18 +194,20 @@ func (c libCall) positive() cell {
 	return cell{bits: 1}
 }
 
+// ordering gives any number of the right sign.
 func (c libCall) ordering(x, y []byte) cell {
-	r := c.positive()
-	switch bytes.Compare(x, y) {
-	case 0:
+	order, sign := bytes.Compare(x, y), signBit(c.in.toWidth).low
+	switch r := c.positive(); {
+	case order == 0:
 		return cell{}
-	case -1:
-		if c.mode == One {
-			r.bits = math.MaxUint64
-		}
-		r.bits |= signBit(c.in.toWidth).low
+	case order > 0:
+		return r.within(&valueSpan{lo: 1, hi: sign - 1})
+	case c.mode == One:
+		return cell{bits: math.MaxUint64}
+	default:
+		r.bits |= sign
+		return r
 	}
-	return r
 }
 
 func (c libCall) memcmp() cell {
@@ -221,7 +223,7 @@ func (c libCall) memcmp() cell {
 	if r := c.ordering(x, y); c.in.v.Callee() != "bcmp" || c.mode == One || r.plain() {
 		return r
 	}
-	return unknown(c.in.toWidth, 0)
+	return unknown(c.in.toWidth, 0).within(&valueSpan{lo: 1, hi: lowBits(c.in.toWidth)})
 }
 
 func (c libCall) strncmp(limit uint64) cell { return c.ordering(c.text(0, limit), c.text(1, limit)) }

@@ -141,11 +141,26 @@ func (c libCall) streamName(i int) string {
 		c.int(i)
 	}
 	switch o := c.locate(&p); {
+	case c.isStandardOutput(p.bits):
+		return ""
 	case o == nil || o.kind == bufferObject:
 		return fmt.Sprintf("%#x", p.bits)
 	default:
 		return "a stream of the module's"
 	}
+}
+
+// isStandardOutput reports whether the variable stdout holds an address. The inline putchar
+// of glibc writes there, and LLVM may bring it in for a printf.
+func (m *machine) isStandardOutput(address uint64) bool {
+	for _, name := range []string{"stdout", "__stdoutp"} {
+		if g := m.module.Global(name); g != nil && g.Init() == nil && g.ValueType().IsPointer() {
+			o := m.object(m.origins[name])
+			m.materialise(o)
+			return m.readScalar(&o.contents, 0, m.layout.StoreSize(g.ValueType()), true).bits == address
+		}
+	}
+	return m.source != nil && m.source.machine.isStandardOutput(address)
 }
 
 func (c libCall) fputc() cell {

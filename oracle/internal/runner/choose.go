@@ -34,13 +34,19 @@ func (p *pair) searched(ctx context.Context, f *ir.Func, chooser *inputs.Chooser
 			return true
 		}
 		isWhole := func() bool { return p.reached.Of(f) == len(f.Blocks()) }
+		missing := func() int {
+			if twin := p.twinOf(f); twin != nil {
+				return len(twin.Blocks()) - p.outputReached.Of(twin)
+			}
+			return 0
+		}
 		first, exhaustive := chooser.Inputs(exhaustiveLimit(p.c.Module))
 		if !exhaustive {
 			first, _ = chooser.Inputs(ChosenInputs)
 		}
 		switch {
 		case !each(first):
-		case !exhaustive && (chooser.LoadsPointers() || !isWhole()) && !each(chooser.Explore(f, ctx.Done())):
+		case !exhaustive && (chooser.LoadsPointers() || !isWhole() || missing() > 0) && !each(chooser.Explore(f, ctx.Done(), missing)):
 		case !exhaustive && !isWhole() && !each(chooser.Roomy(roomyInputs)):
 		default:
 			each(chooser.WithUndef(undefInputs))

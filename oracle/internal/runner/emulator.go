@@ -89,7 +89,7 @@ func (r *emulator) Compare(ctx context.Context, c *Case) Result {
 	source := interp.Load(withLayout(c.Module, gpuLayout), interp.Every)
 	trials := c.dispatches(source, r.starts, chosenItems)
 	if len(trials) == 0 {
-		return Result{NotRun: "there is no function that the emulator can start: an amdgpu_kernel for " + platform.KernelTriple + ", or a shader for " + platform.ShaderTriple}
+		return Result{NotRun: "there is no function that the emulator can start: an amdgpu_kernel needs -mtriple=" + platform.KernelTriple + ", and a shader -mtriple=" + platform.ShaderTriple}
 	}
 	inexact := r.inexactIn(c.Module)
 	result := compare(ctx, c, trials, func(f *ir.Func, input interp.Input) observation {

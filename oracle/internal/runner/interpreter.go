@@ -61,7 +61,7 @@ func (p *pair) isDiscarded(t Trial) bool {
 // compareChosen is for inputs that nobody has seen yet. It notes the blocks that they
 // reach, stops even a long run when ctx ends, and makes a counterexample simple.
 func (p *pair) compareChosen(ctx context.Context, trials []Trial) Result {
-	p.done, p.reached = ctx.Done(), Reached{}
+	p.done, p.reached, p.outputReached = ctx.Done(), Reached{}, Reached{}
 	r := compare(ctx, p.c, p.atVScales(trials), p.observe)
 	r.Reached, p.reached = p.reached, nil
 	if m := r.Mismatch; m != nil && m.Func.Name() != "main" {
@@ -90,8 +90,8 @@ type pair struct {
 	// twins has the function of the output for one of the source, where their names differ.
 	twins map[*ir.Func]*ir.Func
 	// These are nil unless the inputs are chosen.
-	done    <-chan struct{}
-	reached Reached
+	done                   <-chan struct{}
+	reached, outputReached Reached
 }
 
 func newPair(c *Case, output *interp.Program) *pair {
@@ -110,8 +110,12 @@ func withLayout(m *ir.Module, layout *ir.Layout) *ir.Module {
 	return m
 }
 
+func (p *pair) twinOf(f *ir.Func) *ir.Func {
+	return cmp.Or(p.twins[f], p.output.Module().Func(f.Name()))
+}
+
 func (p *pair) observe(f *ir.Func, input interp.Input) observation {
-	twin := cmp.Or(p.twins[f], p.output.Module().Func(f.Name()))
+	twin := p.twinOf(f)
 	if twin == nil || twin.IsDecl() || !sameType(twin.ValueType().Erased(), f.ValueType().Erased()) {
 		seen := cannotRun("the output has no @" + f.Name() + " of the same type")
 		seen.reason.Ours = false
@@ -121,7 +125,7 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 	var sourceWatch, outputWatch *interp.Watch
 	if p.done != nil || p.reached != nil {
 		sourceWatch = &interp.Watch{Done: p.done, Entered: func(b *ir.Block) { entered = append(entered, b) }}
-		outputWatch = &interp.Watch{Done: p.done}
+		outputWatch = &interp.Watch{Done: p.done, Entered: func(b *ir.Block) { p.outputReached.add(b.Func().Name(), b.ID()) }}
 	}
 	cover := p.source.Cover(f, input, interp.Options{Steps: p.c.StepLimit(f), Events: true, Watch: sourceWatch})
 	want := slices.MaxFunc(cover, func(a, b *interp.Outcome) int { return cmp.Compare(a.Steps, b.Steps) })

@@ -9,6 +9,7 @@ target datalayout = "e-i64:64"
 @jello = private unnamed_addr constant [6 x i8] c"jello\00"
 @line = private unnamed_addr constant [4 x i8] c"%d\0A\00"
 @stderr = external global ptr
+@stdout = external global ptr
 @A = external constant i8
 @B = external constant i8
 
@@ -375,3 +376,13 @@ define i64 @struct_among_varargs.out() { ret i64 1 }
 ; wrong value
 define i32 @extends() { %r = sext i8 undef to i32  ret i32 %r }
 define i32 @extends.out() { %r = zext i8 undef to i32  ret i32 %r }
+; refines
+define void @standard_output() { call i32 (ptr, ...) @printf(ptr @hello)  ret void }
+define void @standard_output.out() { %s = load ptr, ptr @stdout  call i64 @fwrite(ptr @hello, i64 5, i64 1, ptr %s)  ret void }
+declare i32 @strcmp(ptr, ptr)
+; wrong value
+define i1 @greater_is_unequal() { %r = call i32 @strcmp(ptr @jello, ptr @hello)  %z = icmp eq i32 %r, 0  ret i1 %z }
+define i1 @greater_is_unequal.out() { ret i1 true }
+; wrong value
+define i1 @greater_is_positive() { %r = call i32 @strcmp(ptr @jello, ptr @hello)  %z = icmp sgt i32 %r, 0  ret i1 %z }
+define i1 @greater_is_positive.out() { ret i1 false }
