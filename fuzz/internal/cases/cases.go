@@ -55,17 +55,20 @@ func Generate(options Options) (*oracle.Case, []string) {
 	if p.CrashOnly {
 		return c, p.Features
 	}
+	own := p.Entry.CallAttrs()
+	p.Entry.SetCallAttrs(ir.CallAttrs{Conv: own.Conv, Params: p.Described, Func: own.Func})
 	if p.Items > 0 {
 		c.ChooseDispatch(p.Items, choices.Bits())
 	} else {
 		c.ChooseInputs(Inputs, choices.Bits())
 	}
-	if attrs := p.Entry.CallAttrs(); p.Terse {
-		for i, list := range attrs.Params {
-			attrs.Params[i] = list.Without("align", "dereferenceable", "noalias")
-		}
+	p.Entry.SetCallAttrs(own)
+	isGuarded := func(v *ir.Value) bool { return p.Guarded[v] }
+	if p.Promised {
+		c.MendPromises(isGuarded)
+		return c, p.Features
 	}
-	for v, broken := range c.BrokenFlags(func(v *ir.Value) bool { return p.Guarded[v] }) {
+	for v, broken := range c.BrokenFlags(isGuarded) { // which is quicker
 		v.SetFlags(v.Flags() &^ broken)
 	}
 	return c, p.Features

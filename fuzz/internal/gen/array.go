@@ -23,7 +23,7 @@ func (b *builder) newRun(t *ir.Type, n int, writable bool) run {
 	whole := ir.ArrayType(uint64(span), ir.I8)
 	var r region
 	if b.out != nil && b.item == nil && b.buffers < mostBuffers && b.oneIn(2) {
-		r = b.addBuffer(ir.ArrayType(uint64((span+size-1)/size+b.below(4)), t))
+		r = b.addBuffer(ir.ArrayType(uint64((span+size-1)/size+b.below(4)), t), true)
 	} else {
 		r = b.rawRegion(uint64(span), writable)
 	}
@@ -90,19 +90,28 @@ func (b *builder) newKernel(n int) *kernel {
 	return k
 }
 
-// compute applies the kernel to one element of each source. Other variables keep their values.
+// compute applies the kernel to one element of each source.
 func (k *kernel) compute(elementOf func(run) region) *ir.Value {
-	variables := intVariables
-	if k.t.IsFloat() {
-		variables = floatVariables
-	}
-	k.known = slices.DeleteFunc(k.known, func(known binding) bool { return known.term.op != nil })
+	elements := make([]*ir.Value, len(k.sources))
 	for i, source := range k.sources {
 		v := k.loadFrom(elementOf(source))
 		if v.Type().IsInt() && k.t.IsInt() { // extended alike each time
 			v = k.resize(v, k.t, [...]ir.Op{ir.OpZExt, ir.OpSExt}[len(k.sources)-1])
 		}
-		k.bind(variables[i], k.as(v, k.t))
+		elements[i] = k.as(v, k.t)
+	}
+	return k.on(elements...)
+}
+
+// on applies the kernel to some values. Other variables keep theirs.
+func (k *kernel) on(values ...*ir.Value) *ir.Value {
+	variables := intVariables
+	if k.t.IsFloat() {
+		variables = floatVariables
+	}
+	k.known = slices.DeleteFunc(k.known, func(known binding) bool { return known.term.op != nil })
+	for i, v := range values {
+		k.bind(variables[i], v)
 	}
 	return k.as(k.build(k.term, k.t), k.t)
 }
@@ -150,13 +159,6 @@ func (b *builder) arrayLoop() {
 		}
 		return []*ir.Value{sum}
 	})
-}
-
-func (b *builder) onlyIf(cond *ir.Value, fill func()) {
-	j, then := b.newJoin(nil), b.fn.NewBlock("")
-	b.emit(ir.Branch(cond, then, j.block))
-	b.arm(then, j, fill)
-	b.enter(j)
 }
 
 // order returns 0 to n-1, mostly in order.

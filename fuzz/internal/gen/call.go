@@ -1,55 +1,115 @@
 package gen
 
-import (
-	"slices"
+import "github.com/irsift/irsift/compiler/ir"
 
-	"github.com/irsift/irsift/compiler/ir"
-)
+// This file has the statements that call helpers.
 
-// helper is a function that later ones may call. Its first parameter may be a
-// pointer to raw memory.
-type helper struct {
-	fn     *ir.Func
-	memory *ir.Type
-	work   int
+func (b *builder) mayAddHelper() bool {
+	return len(b.helpers)+b.unfinished < mostHelpers && b.unfinished < 2 && b.uses("call")
 }
 
-func (g *generator) addHelper(size int) {
-	var h helper
-	params := g.valueTypes(g.between(1, 3))
-	if g.oneIn(2) && g.layout.AllocaSpace()|g.layout.GlobalSpace() == 0 {
-		h.memory, params = ir.ArrayType(uint64(g.between(1, 4)), storable(g.scalarInt())), slices.Insert(params, 0, g.bytePointer(0))
+// affords reports whether a call stays within the work of one run, and if so counts it.
+func (b *builder) affords(h *helper) bool {
+	if h == nil || b.work+h.work*b.repeats > mostWork {
+		return false
 	}
-	b := g.newBuilder(g.newName("h"), g.anyType(), params, size)
-	if h.memory != nil {
-		b.regions = append(b.regions, region{pointer: b.fn.Params()[0], typ: h.memory, align: 1, raw: true})
-		b.storeSome()
+	b.work += h.work * b.repeats
+	return true
+}
+
+// someHelper returns an old one or a new one, or nil.
+func (b *builder) someHelper() *helper {
+	switch {
+	case (len(b.helpers) == 0 || b.oneIn(2)) && b.mayAddHelper():
+		return b.addHelper(b.between(1, 12), plainBody)
+	case len(b.helpers) == 0:
+		return nil
 	}
-	b.statements(size)
-	if b.finish(); !g.oneIn(3) {
-		b.fn.SetLinkage("internal")
+	return pick(b.Choices, b.helpers)
+}
+
+// callOf returns a call that is in no block yet.
+func (b *builder) callOf(h *helper) *ir.Value {
+	args := make([]*ir.Value, len(h.makers))
+	for i, supply := range h.makers {
+		args[i] = supply(b)
 	}
-	attrs := ir.Attrs{{Name: "norecurse"}}
-	if g.oneIn(3) {
-		attrs = append(attrs, ir.Attr{Name: "noinline"})
+	return callWithABI(h.fn, args)
+}
+
+func (b *builder) callHelper(h *helper) {
+	if b.affords(h) {
+		h.receive(b, b.emit(b.callOf(h)))
 	}
-	b.fn.SetCallAttrs(ir.CallAttrs{Func: attrs})
-	h.fn, h.work = b.fn, b.work
-	g.helpers, g.menu = append(g.helpers, h), append(g.menu, &feature{name: "call", generate: (*builder).call})
 }
 
 func (b *builder) call() {
-	if len(b.helpers) == 0 {
+	if len(b.helpers) > 0 {
+		b.callHelper(pick(b.Choices, b.helpers))
+	}
+}
+
+// callNew calls a helper from a few places, so that an optimiser must see what they have in common.
+func (b *builder) callNew() {
+	h := b.someHelper()
+	for range b.between(1, 2) {
+		b.callHelper(h)
+	}
+}
+
+func (b *builder) recursion() {
+	if b.mayAddHelper() {
+		b.callHelper(b.addHelper(b.between(0, 6), recursiveBody))
+	}
+}
+
+func (b *builder) callTwins() {
+	if h := b.someHelper(); h != nil {
+		twin := *h
+		twin.fn = b.twinOf(h)
+		b.callHelper(h)
+		b.callHelper(&twin)
+	}
+}
+
+// callIndirectly calls a helper or its twin through a pointer.
+func (b *builder) callIndirectly() {
+	h := b.someHelper()
+	if !b.affords(h) {
 		return
 	}
-	h := pick(b.Choices, b.helpers)
-	if b.work+h.work*b.repeats > mostWork {
-		return
+	callee := b.functionPointer(h.fn.Ref(), oneOf(b.Choices, b.twinOf(h), h.twin, h.fn).Ref())
+	call := b.callOf(h)
+	call.SetArg(0, callee)
+	h.receive(b, b.emit(call))
+}
+
+// functionPointer returns one of two functions: as a callback, from a table or a variable, or by a choice.
+func (b *builder) functionPointer(first, second *ir.Value) *ir.Value {
+	t := first.Type()
+	switch way := b.below(5); {
+	case way < 3 && b.out == nil && b.hasRoom():
+		return b.parameter(t, nil, func(caller *builder) *ir.Value {
+			if caller.oneIn(4) {
+				return caller.functionPointer(first, second)
+			}
+			return oneOf(caller.Choices, first, second)
+		})
+	case way < 2 && b.uses("global"):
+		entries := []*ir.Value{first, second, first, oneOf(b.Choices, first, second)}[:oneOf(b.Choices, 2, 4)]
+		table := b.constantGlobal(ir.NewConst(ir.OpAggregate, ir.ArrayType(uint64(len(entries)), t), entries...))
+		return b.loadFrom(b.member(table, 1))
+	case way == 2 && b.uses("global"):
+		cell := b.privateGlobal(ir.GlobalVariable, first)
+		b.perhaps(func() { b.storeTo(cell, second) })
+		return b.loadFrom(cell)
 	}
-	b.work += h.work * b.repeats
-	var args []*ir.Value
-	if h.memory != nil {
-		args = append(args, b.window(b.rawRegion(b.layout.Size(h.memory), true), h.memory).pointer)
+	return b.choice(b.condition(ir.I1), first, second)
+}
+
+// earlyReturn leaves a function before its work, as after a check of the arguments.
+func (b *builder) earlyReturn() {
+	if b.leave != nil && b.depth < deepest {
+		b.aside(b.rarely(), b.leave)
 	}
-	b.offer(b.emit(ir.Call(h.fn, append(args, b.operands(h.fn.ValueType().Params()[len(args):])...)...)))
 }

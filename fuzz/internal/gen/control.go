@@ -69,8 +69,7 @@ func (b *builder) arm(block *ir.Block, j *join, fill func()) {
 	b.startBlock(block)
 	b.scope(func(mark int) {
 		fill()
-		b.supply(j, b.gather(mark, j.types))
-		b.emit(ir.Jump(j.block))
+		b.jump(j, b.gather(mark, j.types)...)
 	})
 }
 
@@ -97,6 +96,50 @@ func (b *builder) ifThen(cond *ir.Value, types []*ir.Type, fill func()) {
 		b.arm(otherwise, j, b.nested)
 	}
 	b.enter(j)
+}
+
+func (b *builder) onlyIf(cond *ir.Value, fill func()) {
+	j, then := b.newJoin(nil), b.fn.NewBlock("")
+	b.emit(ir.Branch(cond, then, j.block))
+	b.arm(then, j, fill)
+	b.enter(j)
+}
+
+// perhaps does something always, or on one path only.
+func (b *builder) perhaps(do func()) {
+	if b.depth < deepest && b.oneIn(3) {
+		b.ifThen(b.condition(ir.I1), b.valueTypes(1), do)
+	} else {
+		do()
+	}
+}
+
+// aside has an arm that does not come back, and which fill must end.
+func (b *builder) aside(cond *ir.Value, fill func(mark int)) {
+	then, rest := b.fn.NewBlock(""), b.fn.NewBlock("")
+	b.branchOn(cond, then, rest)
+	b.startBlock(then)
+	b.scope(fill)
+	b.startBlock(rest)
+}
+
+func (b *builder) jump(to *join, values ...*ir.Value) {
+	b.supply(to, values)
+	b.emit(ir.Jump(to.block))
+}
+
+// choice takes one of two values, by a select or a phi.
+func (b *builder) choice(cond, x, y *ir.Value) *ir.Value {
+	if b.oneIn(2) {
+		return b.emit(ir.Select(cond, x, y))
+	}
+	j, then := b.newJoin([]*ir.Type{x.Type()}), b.fn.NewBlock("")
+	b.supply(j, []*ir.Value{y})
+	b.emit(ir.Branch(cond, then, j.block))
+	b.startBlock(then)
+	b.jump(j, x)
+	b.startBlock(j.block)
+	return j.phis[0]
 }
 
 func (b *builder) guardedDivision() {

@@ -3,6 +3,7 @@ package gen
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"regexp"
@@ -25,7 +26,7 @@ func TestEachReleaseReadsItsDialect(t *testing.T) {
 				}
 				t.Skip(err)
 			}
-			for _, config := range []Config{{}, {CrashOnly: true, Scalable: true, Hosted: true, BFloat: true, X87: true}, {Layout: gpuLayout, Arch: "amdgcn", GPU: 9, Kernel: true, Shader: true}} {
+			for _, config := range []Config{{}, {Hosted: true}, {CrashOnly: true, Scalable: true, Hosted: true, BFloat: true, X87: true}, {Layout: gpuLayout, Arch: "amdgcn", GPU: 9, Kernel: true, Shader: true}} {
 				config.Dialect = dialect
 				cmd, stderr := exec.CommandContext(t.Context(), tool, "-S"), new(bytes.Buffer)
 				cmd.Stdin, cmd.Stderr = bytes.NewReader(text.Append(nil, together(config, 500))), stderr
@@ -42,17 +43,30 @@ func TestEachReleaseReadsItsDialect(t *testing.T) {
 
 // together returns one module with so many programs.
 func together(config Config, programs uint64) *ir.Module {
-	all := new(ir.Module)
+	all, nodes := new(ir.Module), map[uint32]*ir.Node{}
 	for seed := range programs {
 		config.Prefix = fmt.Sprint("p", seed, ".")
-		m := Generate(FromSeed(seed), config).Module
+		m, first := Generate(FromSeed(seed), config).Module, uint32(len(nodes))
+		renumber := func(meta ir.Meta) ir.Meta {
+			if meta.Kind() == ir.MetaRef {
+				return ir.RefMeta(first + meta.Ref())
+			}
+			return meta
+		}
 		all.SetHeader(m.Header())
+		for id, node := range m.Nodes() {
+			nodes[first+id] = node.Map(renumber)
+		}
 		for _, g := range m.Globals() {
 			all.PutGlobal(g)
 		}
 		for _, f := range m.Funcs() {
 			all.PutFunc(f)
+			for v := range f.Instrs() {
+				v.SetAttachments(v.Attachments().Map(renumber))
+			}
 		}
 	}
+	all.SetNodes(maps.All(nodes))
 	return all
 }

@@ -17,13 +17,6 @@ func crashOnlyFeatures() []feature {
 	}
 }
 
-func ordering(names ...string) (words ir.Attrs) {
-	for _, name := range names {
-		words = append(words, ir.Attr{Name: name})
-	}
-	return words
-}
-
 var atomicUpdates = strings.Fields("xchg add sub and nand or xor max min umax umin")
 
 func (b *builder) atomic() {
@@ -32,7 +25,12 @@ func (b *builder) atomic() {
 	}
 	t := storable(b.scalarInt())
 	size := b.layout.Size(t)
-	r := b.window(b.rawRegion(size, true), t)
+	var r region
+	if b.isFlat() {
+		r = b.place(t, true)
+	} else {
+		r = b.window(b.rawRegion(size, true), t)
+	}
 	if b.config.Arch == "amdgcn" && r.pointer.Type().AddrSpace() == b.layout.AllocaSpace() {
 		return
 	}
@@ -49,14 +47,14 @@ func (b *builder) atomic() {
 		v, order = ir.NewValue(ir.OpFence, ir.Void), oneOf(b.Choices, "acquire", "release", "acq_rel", "seq_cst")
 	case 3:
 		v = ir.NewValue(ir.OpCmpXchg, ir.StructType([]*ir.Type{t, ir.I1}, false), pointer, b.operand(t), b.operand(t))
-		v.SetKeywords(ordering(order, "monotonic"))
+		v.SetKeywords(words(order, "monotonic"))
 		b.offerMembers(b.emit(v))
 		return
 	default:
 		v = ir.NewValue(ir.OpAtomicRMW, t, pointer, b.operand(t))
 		v.SetText(pick(b.Choices, atomicUpdates))
 	}
-	if v.SetKeywords(ordering(order)); b.emit(v).Type() != ir.Void {
+	if v.SetKeywords(words(order)); b.emit(v).Type() != ir.Void {
 		b.offer(v)
 	}
 }

@@ -25,8 +25,11 @@ func featuresOf(config Config, programs uint64) []string {
 
 func TestEveryStatementAndIntrinsicIsUsed(t *testing.T) {
 	seen, wanted := featuresOf(everything, 3000), []string(nil)
-	for _, f := range slices.Concat(allFeatures, crashOnlyFeatures()) {
+	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList, crashOnlyFeatures()) {
 		wanted = append(wanted, f.name)
+	}
+	for _, p := range parts {
+		wanted = append(wanted, p.name)
 	}
 	for _, op := range operations {
 		if op.op == ir.OpInvalid {

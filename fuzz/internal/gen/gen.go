@@ -2,13 +2,15 @@
 //
 // Programs are safe by construction: divisors, shifts and indices are bounded
 // where they are used, loops are counted, memory is initialised, and no value in
-// scope is poison. The exception is poison flags, which are set at a guess; the
-// caller runs the program on its inputs and drops those that do not hold. What may
+// scope is poison. The exception is flags, attributes and metadata, which are set at
+// a guess; the caller runs the program on its inputs and weakens those that do not hold. What may
 // be poison on purpose is either guarded, or stored as a result and used no further.
 package gen
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -52,8 +54,10 @@ type Program struct {
 	Guarded map[*ir.Value]bool
 	// Items is how many work-items a kernel or shader is written for.
 	Items int
-	// Terse says to drop the attributes that describe the entry's buffers, once inputs are chosen.
-	Terse bool
+	// Described has the attributes by which to choose each argument of the entry. They may say more than its own.
+	Described []ir.Attrs
+	// Promised says that more than flags were guessed.
+	Promised bool
 	// CrashOnly says that only the compiler's failures count, as the program has no one right result.
 	CrashOnly bool
 	// Features names, in order, what the program uses and could have done without.
@@ -75,7 +79,11 @@ type generator struct {
 	unpackOdds int        // one in how many short vectors are stored lane by lane
 	fastMath   bool
 	globals    []region
-	helpers    []helper
+	helpers    []*helper
+	unfinished int // helpers that are being written
+	described  []ir.Attrs
+	nodes      map[uint32]*ir.Node
+	promised   bool
 	nextIndex  int
 	items      int
 	outLimit   uint64 // of the results of one call
@@ -94,10 +102,15 @@ type builder struct {
 	regions  []region           // in scope
 	out      *ir.Value          // where results are stored; nil in a helper
 	outSize  uint64
-	item     *ir.Value   // the work-item's number, in a kernel or shader
-	texels   *ir.Value   // memory for format loads
-	params   []*ir.Value // the function gets the later ones when it is finished
-	attrs    []ir.Attrs  // of the parameters
+	item     *ir.Value              // the work-item's number, in a kernel or shader
+	texels   *ir.Value              // memory for format loads
+	params   []*ir.Value            // the function gets the later ones when it is finished
+	attrs    []ir.Attrs             // of the parameters
+	makers   []maker                // of a helper's arguments
+	hidden   map[*ir.Value]ir.Attrs // what an entry's inputs keep to, but its parameters do not say
+	open     bool                   // it may take more parameters
+	result   *ir.Type
+	leave    func(mark int) // emits a return, which accounts for the values from mark on; nil for a kernel or shader
 	buffers  int
 	record   *record // of a kernel or shader
 	uniform  bool    // new inputs are the same for all work-items
@@ -111,7 +124,7 @@ type builder struct {
 // Generate makes a program.
 func Generate(choices *Choices, config Config) Program {
 	config.Basic = config.Basic || config.Compute
-	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}, features: make([]string, 0, 32)}
+	g := &generator{Choices: choices, config: config, module: new(ir.Module), guarded: map[*ir.Value]bool{}, nodes: map[uint32]*ir.Node{}, features: make([]string, 0, 32)}
 	g.module.SetHeader(ir.Header{Triple: config.Triple, Layout: config.Layout, TypedPointers: config.Dialect.TypedPointers()})
 	g.layout = g.module.Layout()
 	size := g.between(8, oneOf(choices, 24, 60, 150))
@@ -127,7 +140,10 @@ func Generate(choices *Choices, config Config) Program {
 		g.chooseThreads()
 	}
 	g.choosePalette()
-	g.chooseMenu()
+	isWide, isFocused := g.chooseMenu()
+	if isFocused && config.Size == 0 {
+		size = g.between(2, 24)
+	}
 	g.chooseOperations()
 	g.flagOdds, g.watchOdds, g.unpackOdds = oneOf(choices, 0, 1, 2, 4), oneOf(choices, 0, 2, 0, 5), oneOf(choices, 64, 64, 8, 2)
 	if config.GPU != 0 { // whose registers are dwords, so that real code moves lanes in and out of them all the time
@@ -136,7 +152,8 @@ func Generate(choices *Choices, config Config) Program {
 	g.fastMath = config.CrashOnly && !g.oneIn(3) && !g.avoids("fast-math")
 	for range g.below(3) * g.below(2) {
 		if !config.HLSL && g.uses("global") {
-			g.addGlobal()
+			t, raw := g.memoryType()
+			g.addGlobal(t, raw, g.oneIn(3))
 		}
 	}
 	for range min(g.below(4)*g.below(2), size/12) {
@@ -144,7 +161,7 @@ func Generate(choices *Choices, config Config) Program {
 			break
 		}
 		helperSize := g.between(2, size/4)
-		g.addHelper(helperSize)
+		g.addHelper(helperSize, plainBody)
 		size -= helperSize
 	}
 	entry := g.entry
@@ -153,7 +170,21 @@ func Generate(choices *Choices, config Config) Program {
 	} else if config.Compute {
 		entry = g.computeEntry
 	}
-	return Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, Terse: g.oneIn(2), CrashOnly: config.CrashOnly, Features: g.usedFeatures()}
+	p := Program{Module: g.module, Entry: entry(size), Items: g.items, Guarded: g.guarded, CrashOnly: config.CrashOnly}
+	if p.Described = g.described; g.described == nil {
+		p.Described = slices.Clone(p.Entry.CallAttrs().Params)
+	}
+	if attrs := p.Entry.CallAttrs(); g.oneIn(2) {
+		for i, list := range attrs.Params {
+			attrs.Params[i] = list.Without("align", "dereferenceable", "noalias")
+		}
+	}
+	if isWide {
+		g.annotate()
+	}
+	g.module.SetNodes(maps.All(g.nodes))
+	p.Promised, p.Features = g.promised, g.usedFeatures()
+	return p
 }
 
 func (g *generator) newName(kind string) string {
@@ -166,7 +197,7 @@ func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, 
 	fn := ir.NewFunc(ir.GlobalRef(name, g.module.PointerTo(t, g.layout.ProgramSpace())), t)
 	b := &builder{
 		generator: g, fn: fn, block: fn.AddBlock(""), exact: map[*ir.Value]bool{}, most: map[*ir.Value]int{},
-		params: fn.Params(), budget: size, repeats: 1,
+		params: fn.Params(), result: result, budget: size, repeats: 1,
 	}
 	for i, param := range fn.Params() {
 		if param.SetName("a" + strconv.Itoa(i)); !param.Type().IsPointer() {
@@ -180,15 +211,16 @@ func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, 
 	return b
 }
 
-// finish returns a digest of what nothing has used.
-func (b *builder) finish() {
-	result := b.gather(0, []*ir.Type{b.fn.Result()})
-	b.emit(ir.NewValue(ir.OpRet, ir.Void, result...))
-	b.define()
+// close fixes the function's type, so that it can be called.
+func (b *builder) close() {
+	attrs := b.fn.CallAttrs()
+	attrs.Params, b.open = b.attrs, false
+	b.fn.SetSignature(b.result, b.params)
+	b.fn.SetCallAttrs(attrs)
 }
 
 func (b *builder) define() {
-	b.fn.SetSignature(b.fn.Result(), b.params)
+	b.close()
 	b.module.PutFunc(b.fn)
 }
 
@@ -200,18 +232,27 @@ func (g *generator) valueTypes(n int) (types []*ir.Type) {
 }
 
 func (g *generator) entry(size int) *ir.Func {
-	b := g.newBuilder(g.config.Prefix+"f", g.anyType(), []*ir.Type{g.bytePointer(0)}, size)
-	b.out, b.attrs = b.params[0], make([]ir.Attrs, 1)
+	b := g.newBuilder(g.config.Prefix+"f", ir.Void, []*ir.Type{g.bytePointer(0)}, size)
+	b.out, b.attrs, b.open, b.hidden = b.params[0], make([]ir.Attrs, 1), true, map[*ir.Value]ir.Attrs{}
 	for _, t := range g.valueTypes(g.between(1, 4)) {
 		b.newInput(t)
 	}
 	for range g.below(3) {
-		b.addBuffer(g.rawType())
+		b.addBuffer(g.rawType(), true)
+	}
+	if g.givesIR() && g.oneIn(12) && g.uses("pointer-result") {
+		b.returnPointer()
+	} else {
+		b.returnValue(g.anyType())
 	}
 	b.entryBody(size)
-	b.finish()
+	b.leave(0)
 	b.attrs[0] = append(describeBuffer(max(b.outSize, 1), outAlign), ir.Attr{Name: "noalias"})
-	b.fn.SetCallAttrs(ir.CallAttrs{Params: b.attrs, Func: g.sizeAttrs()})
+	b.fn.SetCallAttrs(ir.CallAttrs{Func: g.sizeAttrs()})
+	b.define()
+	for i, param := range b.params {
+		g.described = append(g.described, slices.Concat(b.attrs[i], b.hidden[param]))
+	}
 	return b.fn
 }
 
@@ -230,13 +271,6 @@ func (b *builder) entryBody(size int) {
 		if !r.readOnly && !r.seen {
 			b.load(r)
 		}
-	}
-}
-
-func describeBuffer(size, align uint64) ir.Attrs {
-	return ir.Attrs{
-		{Name: "align", Form: ir.AttrNumber, Value: strconv.FormatUint(align, 10)},
-		{Name: "dereferenceable", Form: ir.AttrParens, Value: strconv.FormatUint(size, 10)},
 	}
 }
 

@@ -11,7 +11,7 @@ var gpuLayout, _ = ir.ParseLayout("e-p3:32:32-p5:32:32-i64:64-A5-G1")
 
 func TestProgramsAreValidInEveryForm(t *testing.T) {
 	for _, config := range []Config{
-		{Dialect: 12}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpuLayout, GPU: 8}, {Dialect: 22, Layout: gpuLayout, GPU: 10, Shader: true},
+		{Dialect: 12}, {Dialect: 14, Hosted: true}, {Dialect: 22, Hosted: true}, {Dialect: 22, Size: 2000}, {Dialect: 14, Layout: gpuLayout, GPU: 8}, {Dialect: 22, Layout: gpuLayout, GPU: 10, Shader: true},
 		{Dialect: 22, CrashOnly: true, Scalable: true}, {Dialect: 14, CrashOnly: true}, {Dialect: 22, Compute: true}, {Dialect: 22, Compute: true, HLSL: true},
 	} {
 		for seed := range uint64(150) {

@@ -36,6 +36,8 @@ func (b *builder) input(t *ir.Type) *ir.Value {
 func (b *builder) newInput(t *ir.Type) *ir.Value {
 	hasRoom := len(b.params) < mostParams
 	switch {
+	case b.out == nil && b.hasRoom() && b.oneIn(2):
+		return b.offer(b.parameter(t, nil, b.valueMaker(t)))
 	case b.out == nil || b.compute != nil:
 		return nil
 	case b.record == nil && hasRoom:
@@ -51,6 +53,51 @@ func (b *builder) newInput(t *ir.Type) *ir.Value {
 		return b.offer(b.addParam(t, nil))
 	}
 	return b.loadField(t)
+}
+
+// hasRoom reports whether a function for a CPU can take one more parameter of any kind.
+func (b *builder) hasRoom() bool {
+	return b.open && b.isFlat() && (len(b.params) < mostHelperParams || b.out != nil && len(b.params) < mostParams)
+}
+
+// describedParam adds a parameter to the entry, whose inputs keep to attributes that it does not have.
+func (b *builder) describedParam(t *ir.Type, attrs ir.Attrs) *ir.Value {
+	param := b.addParam(t, b.valueAttrs())
+	b.hidden[param] = attrs
+	return param
+}
+
+// within returns a number from least to most. Where it can, it is an input of which the compiler knows nothing.
+func (b *builder) within(t *ir.Type, least, most int) *ir.Value {
+	var v *ir.Value
+	switch {
+	case !b.hasRoom():
+		if v = b.bounded(t, most-least+1); v.IsConst() {
+			return ir.ConstInt(t, v.Int()+int64(least))
+		} else if least != 0 {
+			v = b.binaryInt(ir.OpAdd, v, least)
+		}
+	case b.out != nil:
+		v = b.describedParam(t, ir.Attrs{rangeAttr(t, int64(least), int64(most)+1)})
+	default:
+		v = b.parameter(t, nil, func(caller *builder) *ir.Value {
+			if caller.oneIn(3) {
+				return ir.ConstInt(t, int64(caller.between(least, most)))
+			}
+			return caller.within(t, least, most)
+		})
+	}
+	if least >= 0 && v.Op() == ir.OpParam {
+		b.most[v] = most
+	}
+	return v
+}
+
+// rarely returns a condition that few inputs meet, and never one that none do.
+func (b *builder) rarely() *ir.Value { return b.compareInt(ir.EQ, b.within(ir.I32, 0, 7), b.below(8)) }
+
+func (b *builder) never() *ir.Value {
+	return b.compareInt(oneOf(b.Choices, ir.UGT, ir.SGT, ir.EQ), b.within(ir.I32, 0, 7), 8)
 }
 
 func (b *builder) oldParam(t *ir.Type) *ir.Value {
@@ -78,11 +125,11 @@ func (b *builder) addParam(t *ir.Type, attrs ir.Attrs) *ir.Value {
 	return param
 }
 
-// addBuffer gives a function that is not for a GPU one more buffer.
-func (b *builder) addBuffer(t *ir.Type) region {
-	r := region{typ: t, align: oneOf(b.Choices, b.layout.Align(t), 16), raw: true, seen: true}
+// addBuffer gives an entry that is not for a GPU one more buffer. Only raw ones may overlap.
+func (b *builder) addBuffer(t *ir.Type, raw bool) region {
+	r := region{typ: t, align: max(b.layout.Align(t), oneOf[uint64](b.Choices, 1, 16)), raw: raw, seen: true}
 	attrs := describeBuffer(b.layout.Size(t), r.align)
-	if b.oneIn(2) {
+	if b.oneIn(2) || !raw {
 		attrs = append(attrs, ir.Attr{Name: "noalias"})
 	}
 	r.pointer = b.addParam(b.bytePointer(0), attrs)

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -21,9 +20,8 @@ func (g *generator) alignFor(t *ir.Type) uint64 {
 	return max(g.layout.Align(t), oneOf[uint64](g.Choices, 1, 1, 16))
 }
 
-func (g *generator) addGlobal() {
-	t, raw := g.memoryType()
-	r := region{typ: t, align: g.alignFor(t), raw: raw, readOnly: g.oneIn(3), seen: g.oneIn(2)}
+func (g *generator) addGlobal(t *ir.Type, raw, readOnly bool) region {
+	r := region{typ: t, align: g.alignFor(t), raw: raw, readOnly: readOnly, seen: g.oneIn(2)}
 	space := g.layout.GlobalSpace()
 	if g.config.GPU != 0 { // work-items would race on a variable
 		r.readOnly, r.seen, space = true, r.seen && !g.config.Shader, oneOf(g.Choices, globalSpace, constantSpace)
@@ -40,10 +38,7 @@ func (g *generator) addGlobal() {
 	}
 	g.module.PutGlobal(global)
 	g.globals = append(g.globals, r)
-}
-
-func alignAttr(align uint64) ir.Attrs {
-	return ir.Attrs{{Name: "align", Form: ir.AttrNumber, Value: strconv.FormatUint(align, 10)}}
+	return r
 }
 
 func (b *builder) newAlloca() { b.alloca(b.memoryType()) }
@@ -72,8 +67,7 @@ func (b *builder) initialise(r region) region {
 	default:
 		b.storeTo(r, b.constant(t))
 	}
-	b.regions = append(b.regions, r)
-	return r
+	return b.keep(r)
 }
 
 // lifetime has memory that lives only for a few statements, so that its place can be reused.
@@ -205,7 +199,7 @@ func (b *builder) fillOrCopy() {
 // apart reports whether two pointers are sure to be in different objects.
 func apart(x, y *ir.Value) bool {
 	x, y = objectOf(x), objectOf(y)
-	isKnown := func(p *ir.Value) bool { return p.Op() != ir.OpSelect && p.Op() != ir.OpPhi }
+	isKnown := func(p *ir.Value) bool { return p.Op() == ir.OpAlloca || p.Op() == ir.OpParam || p.Op() == ir.OpGlobal }
 	return x != y && isKnown(x) && isKnown(y) && (x.Op() == ir.OpAlloca || y.Op() == ir.OpAlloca)
 }
 

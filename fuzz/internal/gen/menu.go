@@ -50,6 +50,43 @@ func features() []feature {
 	}
 }
 
+// flatFeatures need a machine on which pointers are plain data.
+func flatFeatures() []feature {
+	return []feature{
+		{"revisit", (*builder).revisitSome, 4, ""}, {"stored-pointer", (*builder).storedPointer, 2, ""}, {"list", (*builder).linkedList, 1, ""},
+		{"same-place", (*builder).samePlace, 1, ""}, {"setting", (*builder).setting, 1, ""}, {"look-up", (*builder).lookUp, 1, ""},
+		{"growing-stack", (*builder).growingStack, 1, intrinsics},
+
+		{"helper", (*builder).callNew, 4, ""}, {"recursion", (*builder).recursion, 2, ""}, {"twin-function", (*builder).callTwins, 1, ""},
+		{"indirect-call", (*builder).callIndirectly, 2, ""}, {"early-return", (*builder).earlyReturn, 1, ""},
+
+		{"guarded-access", (*builder).guardedAccess, 3, ""}, {"guarded-operation", (*builder).guardedOperation, 3, ""},
+		{"dead-path", (*builder).deadPath, 2, ""}, {"twin-arms", (*builder).twinArms, 3, ""}, {"unset", (*builder).unset, 1, ""},
+		{"assumption", (*builder).assumption, 2, intrinsics}, {"related-tests", (*builder).relatedTests, 4, ""}, {"ladder", (*builder).ladder, 1, ""},
+		{"rebranch", (*builder).rebranch, 2, ""}, {"equal-members", (*builder).equalMembers, 1, ""},
+
+		{"mapping-loop", loopOf("map map interleave previous conditional indexed induction"), 3, ""}, {"folding-loop", loopOf("fold fold find exit"), 2, ""},
+		{"moving-loop", loopOf("fill copy dependence"), 2, ""}, {"invariant-loop", loopOf("accumulator invariant invariant-test induction"), 2, ""},
+		{"branching-loop", loopOf("counter-test exit states anything"), 2, ""}, {"loop-nest", (*builder).loopNest, 2, ""},
+		{"adjacent-loops", (*builder).adjacentLoops, 1, ""},
+	}
+}
+
+// hostedFeatures need a C library, and atomics of every width.
+func hostedFeatures() []feature {
+	return []feature{
+		{"library", (*builder).useLibrary, 4, ""}, {"scan", (*builder).scan, 1, ""}, {"heap", (*builder).heap, 2, ""}, {"atomic", (*builder).atomic, 1, ""},
+	}
+}
+
+// irFeatures can be compared only where the output is interpreted.
+func irFeatures() []feature {
+	return []feature{
+		{"unknown-call", (*builder).callUnknown, 4, ""}, {"escape", (*builder).escape, 1, ""}, {"exception", (*builder).try, 2, ""},
+		{"failure", (*builder).failure, 1, ""},
+	}
+}
+
 // arithmetic is what every program may do.
 var arithmetic = feature{generate: (*builder).arithmetic, weight: 4}
 
@@ -64,19 +101,35 @@ func (g *generator) onlySweeps() bool {
 	return g.oneIn(odds) && !g.config.HLSL && !g.config.CrashOnly && !g.avoids(sweep.name)
 }
 
-var allFeatures []feature
+var allFeatures, flatList, hostedList, irList []feature
 
-// init breaks the cycle between the list and the statements that nest others.
-func init() { allFeatures = features() }
+// init breaks the cycle between the lists and the statements that nest others.
+func init() {
+	allFeatures, flatList, hostedList, irList = features(), flatFeatures(), hostedFeatures(), irFeatures()
+	callFeature.generate = (*builder).call
+}
 
-func (g *generator) chooseMenu() {
+// widerLists returns the features beyond computation that the target has.
+func (g *generator) widerLists() [][]feature {
+	lists := [][]feature{flatList}
+	if g.config.Hosted {
+		lists = append(lists, hostedList)
+	}
+	if g.givesIR() {
+		lists = append(lists, irList)
+	}
+	return lists
+}
+
+// chooseMenu reports whether the program draws on the wider lists, and whether it is about just a few features.
+func (g *generator) chooseMenu() (isWide, isFocused bool) {
 	if g.config.Model != nil {
 		g.menu = []*feature{&variation}
-		return
+		return false, false
 	}
 	if g.onlySweeps() {
 		g.menu = []*feature{&sweep}
-		return
+		return false, false
 	}
 	g.menu = append(make([]*feature, 0, 128), &arithmetic)
 	sparseness, common := oneOf(g.Choices, 2, 3, 4, 8), allFeatures
@@ -87,12 +140,26 @@ func (g *generator) chooseMenu() {
 	if g.config.CrashOnly {
 		lists = append(lists, crashOnlyFeatures(), crashOnlyFeatures())
 	}
+	if isWide = g.isFlat() && !g.oneIn(3); isWide {
+		isFocused = g.oneIn(2)
+		for _, list := range g.widerLists() {
+			g.drawFeatures(list, oneOf(g.Choices, 4, 8, 12), 3)
+		}
+		if sparseness *= 2; isFocused {
+			sparseness = 24
+		}
+	}
 	for _, list := range lists {
-		for i := range list {
-			if f := &list[i]; g.oneIn(sparseness) && !g.avoids(f.name) && !g.avoids(f.needs) {
-				for range f.weight * g.between(1, 2) {
-					g.menu = append(g.menu, f)
-				}
+		g.drawFeatures(list, sparseness, 1)
+	}
+	return isWide, isFocused
+}
+
+func (g *generator) drawFeatures(list []feature, sparseness, emphasis int) {
+	for i := range list {
+		if f := &list[i]; g.oneIn(sparseness) && !g.avoids(f.name) && !g.avoids(f.needs) {
+			for range f.weight * g.between(1, 2) * emphasis {
+				g.menu = append(g.menu, f)
 			}
 		}
 	}

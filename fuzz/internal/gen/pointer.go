@@ -162,18 +162,7 @@ func (b *builder) either(r region) region {
 		return r
 	}
 	other := b.regions[i]
-	if cond := b.condition(ir.I1); b.oneIn(2) {
-		r.pointer = b.emit(ir.Select(cond, r.pointer, other.pointer))
-	} else {
-		j, then := b.newJoin([]*ir.Type{r.pointer.Type()}), b.fn.NewBlock("")
-		b.supply(j, []*ir.Value{r.pointer})
-		b.emit(ir.Branch(cond, then, j.block))
-		b.startBlock(then)
-		b.supply(j, []*ir.Value{other.pointer})
-		b.emit(ir.Jump(j.block))
-		b.startBlock(j.block)
-		r.pointer = j.phis[0]
-	}
+	r.pointer = b.choice(b.condition(ir.I1), r.pointer, other.pointer)
 	r.align, r.readOnly = min(r.align, other.align), r.readOnly || other.readOnly
 	return r
 }

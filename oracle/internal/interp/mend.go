@@ -67,6 +67,9 @@ func Mend(m *ir.Module, f *ir.Func, inputs []Input, options Options, excused fun
 			p.ideal, p.mender = options.Events, d
 		}
 		o := p.Run(f, inputs[0], options)
+		if left < mostMendings/2 { // there are too many to take one by one
+			o.culprits = nil
+		}
 		if o.broken != nil && left > 0 && withdraw(m, o.broken, o.culprits) {
 			p, left = nil, left-1
 		} else {
