@@ -2,11 +2,12 @@ package gen
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// This file has what only a crash-only program uses. Each statement keeps to the
+// This file has what only a crash-only program uses, on most targets or on all. Each statement keeps to the
 // targets that claim to support it, as a backend's refusal may look like a crash.
 
 func crashOnlyFeatures() []feature {
@@ -59,6 +60,9 @@ func (b *builder) atomic() {
 	}
 }
 
+// largestScalable is the bytes of a vector of 512 bits at the greatest vscale that is tried.
+const largestScalable = 64 * 16
+
 // scalable spreads scalars over scalable vectors, computes with them, and reduces the result.
 func (b *builder) scalable() {
 	if !b.config.Scalable || b.config.Dialect < 19 || b.avoids(vectors) {
@@ -67,6 +71,8 @@ func (b *builder) scalable() {
 	lane := storable(b.scalarType())
 	t := ir.ScalableVectorType(oneOf(b.Choices, 128, 128, 256, 128, 512)/max(lane.Bits(), oneOf(b.Choices, 8, 32, 64)), lane)
 	ops, reduction := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpXor, ir.OpShl, ir.OpAShr, ir.OpLShr}, oneOf(b.Choices, "add", "xor", "smax", "umin")
+	memory := sync.OnceValue(func() *ir.Value { return b.alloca(ir.ArrayType(largestScalable, ir.I8), true).pointer })
+	b.promised = true // flags must be tried at each vscale
 	if lane.IsFloat() {
 		ops, reduction = []ir.Op{ir.OpFAdd, ir.OpFSub, ir.OpFMul}, oneOf(b.Choices, "fmax", "fmin")
 	}
@@ -84,15 +90,19 @@ func (b *builder) scalable() {
 		case way == 5:
 			x = b.emit(ir.NewValue(ir.OpInsertElement, t, x, b.operand(lane), b.laneIndex(t)))
 		case way == 4:
-			x = b.binary(pick(b.Choices, ops), x, b.emit(ir.Load(t, b.anyRegion(false).pointer, 1)))
+			x = b.binary(pick(b.Choices, ops[:3]), x, b.emit(ir.Load(t, memory(), 1)))
 		default:
-			x = b.binary(pick(b.Choices, ops), x, y)
+			op := pick(b.Choices, ops)
+			if op.IsShift() {
+				y = ir.Splat(t, ir.ConstInt(lane, int64(b.below(lane.Bits()))))
+			}
+			x = b.binary(op, x, y)
 		}
 		values = append(values, x)
 	}
 	switch last := values[len(values)-1]; {
 	case b.oneIn(3):
-		b.emit(ir.Store(last, b.anyRegion(true).pointer, 1))
+		b.emit(ir.Store(b.definite(last), memory(), 1))
 	case b.oneIn(3) || !b.mayCall(reductionPrefix+reduction):
 		b.offer(b.extract(last))
 	default:

@@ -46,7 +46,8 @@ func TestEveryStatementAndIntrinsicIsUsed(t *testing.T) {
 func TestOnlyACrashOnlyProgramHasItsFeatures(t *testing.T) {
 	seen := featuresOf(Config{Dialect: ir.NewestDialect, Scalable: true}, 500)
 	for _, f := range append(crashOnlyFeatures(), feature{name: "fast-math"}) {
-		if slices.Contains(seen, f.name) {
+		isCompared := func(other feature) bool { return other.name == f.name }
+		if slices.Contains(seen, f.name) && !slices.ContainsFunc(slices.Concat(hostedList, irList), isCompared) {
 			t.Errorf("%s in a program that is to be compared", f.name)
 		}
 	}

@@ -83,7 +83,10 @@ func hostedFeatures() []feature {
 func irFeatures() []feature {
 	return []feature{
 		{"unknown-call", (*builder).callUnknown, 4, ""}, {"escape", (*builder).escape, 1, ""}, {"exception", (*builder).try, 2, ""},
-		{"failure", (*builder).failure, 1, ""},
+		{"failure", (*builder).failure, 1, ""}, {"expectation", (*builder).expectation, 1, intrinsics}, {"marked-pointer", (*builder).markedPointer, 1, intrinsics},
+		{"unchanging", (*builder).unchanging, 1, ""}, {"speculation", (*builder).speculation, 1, intrinsics}, {"matrix", (*builder).matrix, 1, vectors},
+		{"predicated", (*builder).predicated, 1, vectors}, {"rearrangement", (*builder).rearrangement, 1, vectors},
+		{"libm", (*builder).libraryMaths, 2, floats}, {"scalable", (*builder).scalable, 2, intrinsics},
 	}
 }
 

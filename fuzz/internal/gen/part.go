@@ -344,6 +344,10 @@ func exitPart(l *forLoop) func() {
 			l.aside(l.binaryInt(ir.OpXor, stays, -1), func(int) { l.halt() })
 			return
 		}
+		if l.givesIR() && l.oneIn(8) && l.mayCall(guardIntrinsic) {
+			l.guardOn(stays)
+			return
+		}
 		now := index.now
 		index.now = l.counter()
 		l.leaveUnless(stays, l.exit, l.current())

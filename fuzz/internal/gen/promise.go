@@ -112,7 +112,7 @@ func (g *generator) guessOfInstruction(v *ir.Value, odds int) {
 }
 
 // unpromising are the intrinsics whose pointers are markers, and need not lead to live memory.
-var unpromising = []string{"lifetime.start", "lifetime.end", "stacksave", "stackrestore", "assume"}
+var unpromising = []string{"lifetime.start", "lifetime.end", "stacksave", "stackrestore", "assume", guardIntrinsic}
 
 func isStackAddress(v *ir.Value) bool { return v.Type().IsPointer() && objectOf(v).Op() == ir.OpAlloca }
 

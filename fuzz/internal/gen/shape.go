@@ -23,8 +23,28 @@ func shapeOf(list []*term) statement {
 		}
 		e := b.newExpression(b.typeFor(shape))
 		e.noise, e.nesting = oneOf(b.Choices, 0, 16, 6), b.below(2)
-		e.conclude(e.build(shape, e.ints[0]))
+		v := e.build(shape, e.ints[0])
+		if b.oneIn(4) {
+			v = e.consumed(v)
+		}
+		e.conclude(v)
 	}
+}
+
+// consumers are what an optimiser tries to push into the computation of x or f.
+var (
+	intConsumers   = parsed.list("(sub 0 x) (sub y x) (xor x -1) (eq x 0) (slt x 0) (ult x C) (and x C) (lshr x K) (shl x K) (trunc x) (sext x) (zext x) (mul x -1)")
+	floatConsumers = parsed.list("(fneg f) (fabs f) (fsub g f) (folt f 0.0) (foeq f C)")
+)
+
+func (e *expression) consumed(v *ir.Value) *ir.Value {
+	variable, consumers := intVariables[0], intConsumers
+	if v.Type().Scalar().IsFloat() {
+		variable, consumers = floatVariables[0], floatConsumers
+	}
+	e.known, e.noise = e.known[:0], 0
+	e.bind(variable, v)
+	return e.build(pick(e.Choices, consumers), v.Type())
 }
 
 func (b *builder) typeFor(shape *term) *ir.Type {

@@ -54,6 +54,17 @@ func (b *builder) callOfUnknown(u unknown) *ir.Value {
 	return ir.Call(b.declare("ext."+u.name+"."+t.Mangled(), ir.FuncType(result, typesOf(args), false), attrs), args...)
 }
 
+func unknownNamed(name string) unknown {
+	return unknowns[slices.IndexFunc(unknowns, func(u unknown) bool { return u.name == name })]
+}
+
+// callWith returns a call whose first argument is a given pointer.
+func (b *builder) callWith(pointer *ir.Value, u unknown) *ir.Value {
+	call := b.callOfUnknown(u)
+	call.SetArg(1, pointer)
+	return call
+}
+
 func (b *builder) offerResult(call *ir.Value) {
 	if call.Type() != ir.Void {
 		b.offer(call)
@@ -173,9 +184,7 @@ func (b *builder) escape() {
 	if b.oneIn(2) {
 		b.revisit(r)
 	}
-	i := slices.IndexFunc(unknowns, func(u unknown) bool { return u.takes == "p" })
-	call := b.callOfUnknown(unknowns[i])
-	call.SetArg(1, r.pointer)
+	call := b.callWith(r.pointer, unknownNamed("take"))
 	b.perhaps(func() { b.emit(call) })
 	b.revisit(r)
 	b.callUnknown()

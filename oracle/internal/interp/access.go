@@ -341,6 +341,32 @@ var atomicIntrinsics = map[string]string{
 	"fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum",
 }
 
+// atomicFormula is an update that no instruction or intrinsic has.
+type atomicFormula func(old, operand uint64) uint64
+
+var atomicFormulas = map[string]atomicFormula{
+	"nand": func(old, operand uint64) uint64 { return ^(old & operand) },
+	"uinc_wrap": func(old, limit uint64) uint64 {
+		if old >= limit {
+			return 0
+		}
+		return old + 1
+	},
+	"udec_wrap": func(old, limit uint64) uint64 { return min(old-1, limit) },
+	"usub_cond": func(old, operand uint64) uint64 { return min(old, old-operand) },
+}
+
+func (f atomicFormula) lane(m *machine, in *instr, old, operand, _ *cell) cell {
+	x, y := m.settle(*old, in.width), m.settle(*operand, in.width)
+	switch {
+	case x.isPoison() || y.isPoison():
+		return poisonCell
+	case x.isFree() || y.isFree():
+		return unknown(in.width, x.state|y.state)
+	}
+	return cell{bits: f(x.bits, y.bits) & lowBits(in.width)}
+}
+
 // atomicUpdate translates cmpxchg and atomicrmw, for one thread.
 func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
 	size, align, name := t.layout.StoreSize(typ), t.alignOf(in.v, typ), in.v.Text()
@@ -351,6 +377,8 @@ func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
 	case in.op == ir.OpCmpXchg || name == "xchg":
 	case inner.op != ir.OpInvalid:
 		inner.lane = integerLane
+	case atomicFormulas[name] != nil && inner.width <= 64:
+		inner.lane = atomicFormulas[name].lane
 	default:
 		if inner.lane = laneIntrinsic(atomicIntrinsics[name], typ, typ); inner.lane == nil {
 			unsupported("atomicrmw " + name)

@@ -67,6 +67,18 @@ define void @overlap() { %p = getelementptr i8, ptr @counter, i64 1  call void @
 define <3 x i16> @masked() { %r = call <3 x i16> @llvm.masked.load.v3i16.p0(ptr align 2 @table, <3 x i1> <i1 1, i1 1, i1 0>, <3 x i16> splat (i16 9))  ret <3 x i16> %r }
 ; { i32, i1 } (3, true)
 define { i32, i1 } @atomics() { %o = atomicrmw umax ptr @counter, i32 3 monotonic  %r = cmpxchg ptr @counter, i32 3, i32 4 monotonic monotonic  ret { i32, i1 } %r }
+; i8 6
+define i8 @atomic_formulas() {
+  %p = alloca i8
+  store i8 -3, ptr %p
+  atomicrmw nand ptr %p, i8 -1 monotonic
+  atomicrmw uinc_wrap ptr %p, i8 2 monotonic
+  atomicrmw udec_wrap ptr %p, i8 9 monotonic
+  atomicrmw usub_cond ptr %p, i8 10 monotonic
+  atomicrmw usub_cond ptr %p, i8 3 monotonic
+  %r = load i8, ptr %p
+  ret i8 %r
+}
 ; unsupported: more memory than the limit
 define void @huge() { %p = alloca i8, i64 1099511627776  ret void }
 ; unsupported: calls nested too deeply
