@@ -171,7 +171,7 @@ func modelsOf(target *oracle.Target, seeds []string) []*gen.Model {
 // mutant returns a changed copy of a seed, or nil. It has no inputs if it cannot be run.
 func mutant(target *oracle.Target, seed, donor string, number uint64, prefix string) *oracle.Case {
 	c, other := instantiate(seed, prefix), instantiate(donor, prefix)
-	if c == nil || other == nil {
+	if c == nil || other == nil || !target.Profile().Scalable && strings.Contains(seed, "vscale") { // a mix may have kept it on another machine
 		return nil
 	}
 	profile, header, f := target.Profile(), c.Module.Header(), c.Module.Func(c.Entry)

@@ -20,7 +20,7 @@ func merge(cases []*Case) *ir.Module {
 		}
 		own := withNodesIn(nodes, c.Module)
 		for _, g := range own.Globals() {
-			m.PutGlobal(g)
+			m.PutGlobal(appended(m.Global(g.Name()), g))
 		}
 		for _, f := range own.Funcs() {
 			m.PutFunc(f)
@@ -29,6 +29,22 @@ func merge(cases []*Case) *ir.Module {
 	m.SetHeader(header)
 	m.SetNodes(maps.All(nodes))
 	return m
+}
+
+// appended joins two lists of one name, such as those of constructors, as a linker does. Otherwise it returns the second global.
+func appended(first, second *ir.Global) *ir.Global {
+	if first == nil || first.Linkage() != "appending" || first.Init() == nil || second.Init() == nil || first.ValueType().Elem() != second.ValueType().Elem() {
+		return second
+	}
+	entries := slices.Concat(first.Init().Args(), second.Init().Args())
+	t := ir.ArrayType(uint64(len(entries)), first.ValueType().Elem())
+	pointer := first.Ref().Type()
+	if pointer.Elem() != nil {
+		pointer = ir.PointerType(t, pointer.AddrSpace())
+	}
+	joined := ir.NewGlobal(first.Kind(), ir.GlobalRef(first.Name(), pointer), t, ir.NewConst(ir.OpAggregate, t, entries...))
+	joined.SetKeywords(first.Keywords())
+	return joined
 }
 
 // withNodesIn adds the numbered metadata of a module to that of others, and returns the module with the new numbers.

@@ -113,3 +113,31 @@ func (b *builder) earlyReturn() {
 		b.aside(b.rarely(), b.leave)
 	}
 }
+
+// callWithTested calls a helper from where paths meet that have each learnt something of its arguments.
+func (b *builder) callWithTested() {
+	h := b.someHelper()
+	if b.depth >= deepest || !b.affords(h) {
+		return
+	}
+	call, site, after := b.callOf(h), b.newJoin(nil), b.newJoin(b.valueTypes(1))
+	test := func() *ir.Value {
+		switch arg := pick(b.Choices, call.CallArgs()); {
+		case arg.Type().IsPointer():
+			return b.isNotNull(arg)
+		case arg.Type().IsInt():
+			return b.emit(ir.Compare(oneOf(b.Choices, ir.EQ, ir.NE), arg, b.constant(arg.Type())))
+		}
+		return b.condition(ir.I1)
+	}
+	otherwise, second := b.operands(after.types), b.fn.NewBlock("")
+	b.scope(func(mark int) {
+		b.branchOn(test(), site.block, second)
+		b.startBlock(second)
+		b.supply(after, otherwise)
+		b.branchOn(test(), site.block, after.block)
+		b.values = b.values[:mark]
+		b.arm(site.block, after, func() { h.receive(b, b.emit(call)) })
+	})
+	b.enter(after)
+}

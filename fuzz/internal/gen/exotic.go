@@ -15,6 +15,7 @@ func crashOnlyFeatures() []feature {
 		{"atomic", (*builder).atomic, 4, ""}, {"scalable", (*builder).scalable, 6, intrinsics}, {"exotic-float", (*builder).exoticFloat, 3, floats},
 		{"huge-type", (*builder).hugeType, 1, vectors}, {"library-math", (*builder).libraryMath, 3, floats},
 		{"fixed-point", (*builder).fixedPoint, 2, intrinsics}, {"undef", (*builder).undefined, 2, ""}, {"address", (*builder).address, 2, ""},
+		{"virtual-call", (*builder).virtualCall, 2, intrinsics}, {"collector", (*builder).collected, 2, vectors}, {"funclets", (*builder).funclets, 1, ""},
 	}
 }
 

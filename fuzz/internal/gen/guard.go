@@ -11,7 +11,7 @@ import (
 // afterwards add to that, as each is mended to fit just the inputs that reach it.
 
 // underGuard computes a t in a small arm, which invites speculation.
-func (b *builder) underGuard(cond *ir.Value, t *ir.Type, compute func() *ir.Value) {
+func (b *builder) underGuard(cond *ir.Value, t *ir.Type, compute func() *ir.Value) *ir.Value {
 	j, then, otherwise := b.newJoin([]*ir.Type{t}), b.fn.NewBlock(""), b.operand(t)
 	b.supply(j, []*ir.Value{otherwise})
 	b.branchOn(cond, then, j.block)
@@ -23,6 +23,7 @@ func (b *builder) underGuard(cond *ir.Value, t *ir.Type, compute func() *ir.Valu
 		b.jump(j, v)
 	})
 	b.enter(j)
+	return j.phis[0]
 }
 
 // branchOn may turn the test round.

@@ -59,6 +59,7 @@ func flatFeatures() []feature {
 
 		{"helper", (*builder).callNew, 4, ""}, {"recursion", (*builder).recursion, 2, ""}, {"twin-function", (*builder).callTwins, 1, ""},
 		{"indirect-call", (*builder).callIndirectly, 2, ""}, {"early-return", (*builder).earlyReturn, 1, ""},
+		{"tested-argument", (*builder).callWithTested, 1, ""},
 
 		{"guarded-access", (*builder).guardedAccess, 3, ""}, {"guarded-operation", (*builder).guardedOperation, 3, ""},
 		{"dead-path", (*builder).deadPath, 2, ""}, {"twin-arms", (*builder).twinArms, 3, ""}, {"unset", (*builder).unset, 1, ""},
@@ -87,6 +88,7 @@ func irFeatures() []feature {
 		{"unchanging", (*builder).unchanging, 1, ""}, {"speculation", (*builder).speculation, 1, intrinsics}, {"matrix", (*builder).matrix, 1, vectors},
 		{"predicated", (*builder).predicated, 1, vectors}, {"rearrangement", (*builder).rearrangement, 1, vectors},
 		{"libm", (*builder).libraryMaths, 2, floats}, {"scalable", (*builder).scalable, 2, intrinsics},
+		{"constructor", (*builder).constructed, 1, ""}, {"alias", (*builder).aliased, 1, ""},
 	}
 }
 

@@ -231,14 +231,12 @@ func conditionalPart(l *forLoop) func() {
 		switch way := l.below(4); {
 		case way == 0:
 			l.onlyIf(l.test(v), func() { l.write(to, 0, l.formula(t, v)) })
-			return
 		case way == 1 && t.IsInt() && l.uses("udiv"):
 			x := l.operand(t)
-			l.underGuard(l.compareInt(ir.NE, v, 0), t, func() *ir.Value { return l.binary(ir.OpUDiv, x, v) })
+			l.write(to, 0, l.underGuard(l.compareInt(ir.NE, v, 0), t, func() *ir.Value { return l.binary(ir.OpUDiv, x, v) }))
 		default:
-			l.underGuard(l.test(v), t, func() *ir.Value { return l.formula(t, l.read(other, 0), v) })
+			l.write(to, 0, l.underGuard(l.test(v), t, func() *ir.Value { return l.formula(t, l.read(other, 0), v) }))
 		}
-		l.write(to, 0, l.values[len(l.values)-1])
 	}
 }
 
@@ -291,13 +289,20 @@ func (l *forLoop) oneOfTwo(cond func() *ir.Value) func() {
 			l.onlyIf(cond(), func() { l.write(a, 0, l.formula(t, l.read(a, 0))) })
 			return
 		}
-		l.underGuard(cond(), t, func() *ir.Value { return l.formula(t, sum.now, l.read(a, 0)) })
-		sum.next = l.values[len(l.values)-1]
+		if l.oneIn(4) {
+			sum.next = l.emit(ir.Select(cond(), l.formula(t, sum.now, l.read(a, 0)), sum.now))
+		} else {
+			sum.next = l.underGuard(cond(), t, func() *ir.Value { return l.formula(t, sum.now, l.read(a, 0)) })
+		}
 		l.write(a, 0, sum.next)
 	}
 }
 
 func invariantTestPart(l *forLoop) func() {
+	if l.oneIn(4) {
+		mode := l.within(ir.I32, 0, 3)
+		return l.byCases(func() *ir.Value { return mode }, func() *ir.Value { return mode })
+	}
 	cond, flag := l.condition(ir.I1), l.place(ir.I32, true)
 	return l.oneOfTwo(func() *ir.Value {
 		switch l.below(5) {
@@ -357,15 +362,32 @@ func exitPart(l *forLoop) func() {
 
 // statesPart is a small automaton.
 func statesPart(l *forLoop) func() {
-	n := l.between(2, 4)
-	state := func() *ir.Value { return ir.ConstInt(ir.I32, int64(l.below(n))) }
-	from, current, sum := l.someArray(ir.I8), l.carry(state()), l.carry(l.operand(ir.I32))
+	state := func() *ir.Value { return ir.ConstInt(ir.I32, int64(l.below(mostCases))) }
+	from, current := l.someArray(ir.I8), l.carry(state())
+	var v *ir.Value
+	body := l.byCases(func() *ir.Value { return current.now }, func() *ir.Value {
+		if l.oneIn(2) {
+			return state()
+		}
+		return l.emit(ir.Select(l.anyCompare(v, l.constant(ir.I8)), state(), state()))
+	})
 	return func() {
-		j, v, exit := l.newJoin([]*ir.Type{ir.I32, ir.I32}), l.read(from, 0), ir.NewValue(ir.OpSwitch, ir.Void)
-		arms := make([]*ir.Block, n)
+		v = l.read(from, 0)
+		body()
+		current.next = l.block.Phis()[0]
+	}
+}
+
+const mostCases = 4
+
+// byCases switches on a number. Each arm changes a sum, and gives something to the first phi of where they meet.
+func (l *forLoop) byCases(number, gives func() *ir.Value) func() {
+	sum := l.carry(l.operand(ir.I32))
+	return func() {
+		j, exit, arms := l.newJoin([]*ir.Type{ir.I32, ir.I32}), ir.NewValue(ir.OpSwitch, ir.Void), make([]*ir.Block, l.between(2, mostCases))
 		for i := range arms {
 			if arms[i] = l.fn.NewBlock(""); i == 0 {
-				exit.AddIncoming(current.now, arms[i])
+				exit.AddIncoming(number(), arms[i])
 			} else {
 				exit.AddIncoming(ir.ConstInt(ir.I32, int64(i)), arms[i])
 			}
@@ -373,14 +395,10 @@ func statesPart(l *forLoop) func() {
 		l.emit(exit)
 		for _, block := range arms {
 			l.startBlock(block)
-			next := state()
-			if l.oneIn(2) {
-				next = l.emit(ir.Select(l.anyCompare(v, l.constant(ir.I8)), next, state()))
-			}
-			l.jump(j, next, l.binary(l.arithmeticOp(), sum.now, l.constant(ir.I32)))
+			l.jump(j, gives(), l.binary(l.arithmeticOp(), sum.now, oneOf(l.Choices, l.constant(ir.I32), l.as(l.counter(), ir.I32))))
 		}
 		l.startBlock(j.block)
-		current.next, sum.next = j.phis[0], j.phis[1]
+		sum.next = j.phis[1]
 	}
 }
 

@@ -17,6 +17,7 @@ var annotations = []struct {
 }{
 	{"value-promises", (*generator).promiseValues}, {"effect-promises", (*generator).promiseEffects},
 	{"tbaa", (*generator).promiseTypes}, {"alias-scopes", (*generator).promiseScopes}, {"profile", (*generator).addProfile},
+	{"instrumentation", (*generator).askForInstrumentation},
 }
 
 func (g *generator) annotate() {
@@ -44,7 +45,7 @@ func hasRanges(t *ir.Type) bool { return t.IsInt() && t.Bits() >= 4 && t.Bits() 
 
 // guessAttrs adds to what a list says of a value.
 func (g *generator) guessAttrs(t *ir.Type, list ir.Attrs, odds int) ir.Attrs {
-	if t == ir.Void || t.Kind() == ir.KindMetadata || t.HoldsScalable() || list.Has("byval", "sret") {
+	if t == ir.Void || t == ir.Token || t.Kind() == ir.KindMetadata || t.HoldsScalable() || list.Has("byval", "sret") {
 		return list
 	}
 	guesses := words("noundef")
@@ -112,7 +113,7 @@ func (g *generator) guessOfInstruction(v *ir.Value, odds int) {
 }
 
 // unpromising are the intrinsics whose pointers are markers, and need not lead to live memory.
-var unpromising = []string{"lifetime.start", "lifetime.end", "stacksave", "stackrestore", "assume", guardIntrinsic}
+var unpromising = []string{"lifetime.start", "lifetime.end", "stacksave", "stackrestore", "assume", guardIntrinsic, "type.test"}
 
 func isStackAddress(v *ir.Value) bool { return v.Type().IsPointer() && objectOf(v).Op() == ir.OpAlloca }
 

@@ -86,8 +86,7 @@ func (b *builder) try() {
 	if b.depth >= deepest {
 		return
 	}
-	personality := b.declare("__gxx_personality_v0", ir.FuncType(ir.I32, nil, true), ir.CallAttrs{})
-	b.fn.SetData([]ir.FuncData{{Keyword: "personality", Value: personality.Ref()}})
+	b.setPersonality("__gxx_personality_v0")
 	pad, after := b.newJoin(b.valueTypes(b.below(2))), b.newJoin(b.valueTypes(b.below(2)))
 	b.scope(func(mark int) {
 		for range b.between(1, 3) {
@@ -111,6 +110,11 @@ func (b *builder) try() {
 	b.enter(after)
 }
 
+func (b *builder) setPersonality(name string) {
+	personality := b.declare(name, ir.FuncType(ir.I32, nil, true), ir.CallAttrs{})
+	b.fn.SetData([]ir.FuncData{{Keyword: "personality", Value: personality.Ref()}})
+}
+
 func (b *builder) invoke(pad *join) {
 	call, receive := (*ir.Value)(nil), (*builder).offerResult
 	if h := b.anyHelper(); b.oneIn(3) && b.affords(h) {
@@ -118,13 +122,17 @@ func (b *builder) invoke(pad *join) {
 	} else {
 		call = b.callOfUnknown(pick(b.Choices, unknowns[:6]))
 	}
+	b.invokeOf(call, pad)
+	receive(b, call)
+}
+
+func (b *builder) invokeOf(call *ir.Value, pad *join) {
 	b.supply(pad, b.operands(pad.types))
 	normal := b.fn.NewBlock("")
 	call.SetOp(ir.OpInvoke)
 	call.SetBlocks(normal, pad.block)
 	b.emit(call)
 	b.startBlock(normal)
-	receive(b, call)
 }
 
 func (b *builder) anyHelper() *helper {

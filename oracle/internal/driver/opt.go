@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
@@ -30,7 +31,10 @@ const (
 var plainInstCombine = regexp.MustCompile(`([=,(]|^)instcombine([,)]|$)`)
 
 func newOpt(t tool) Tunable {
-	t.command.Args, t.passes = []string{t.program}, cmp.Or(t.passes, new(passList))
+	t.command.Args, t.passes, t.layouts = []string{t.program}, cmp.Or(t.passes, new(passList)), cmp.Or(t.layouts, new(sync.Map))
+	if layout, known := t.layouts.Load(t.options.Value("mtriple")); known {
+		t.triple, t.layout = t.options.Value("mtriple"), layout.(*ir.Layout)
+	}
 	for _, option := range t.options {
 		for _, word := range option.Words {
 			for option.Role == platform.Passes && t.dialect >= fixpointCheck && plainInstCombine.MatchString(word) {
@@ -131,10 +135,36 @@ func refusesOwn(ctx context.Context, command Command, written []byte) bool {
 func (o *opt) Stages(ctx context.Context, job Job) Stages { return o.optionalStages(ctx, job) }
 
 func (o *opt) RandomOptions(ctx context.Context, random *rand.Rand) []string {
+	if other := o.onRandomMachine(ctx, random); other != nil {
+		return append([]string{"-mtriple=" + other.triple}, other.RandomOptions(ctx, random)...)
+	}
 	words := o.randomProcessor(random, o.options.Machine(o.triple).Arch.Processors)
 	if len(o.options.With(platform.Passes)) == 0 {
 		pipeline := o.withFocus(random, o.listedPasses(ctx).randomPipeline(random, o.dialect))
 		words = append(append(words, randomHidden(random, pipeline)...), "-passes="+pipeline)
 	}
 	return words
+}
+
+// onRandomMachine now and then returns the tool for another architecture, whose costs and vectors take the
+// passes down other paths. It returns nil if the options have chosen a machine.
+func (o *opt) onRandomMachine(ctx context.Context, random *rand.Rand) *opt {
+	if slices.ContainsFunc([]string{"mtriple", "march", "mcpu", "mattr"}, o.options.Has) || random.IntN(3) == 0 {
+		return nil
+	}
+	anyHosted := random.IntN(4) == 0
+	archs := slices.DeleteFunc(slices.Clone(platform.Archs), func(a platform.Arch) bool { return !a.Hosted || !a.Optimised && !anyHosted })
+	arch := archs[random.IntN(len(archs))]
+	if arch.Triple == o.triple {
+		return nil
+	}
+	other := o.plus("-mtriple=" + arch.Triple).(*opt)
+	if other.triple == arch.Triple {
+		return other
+	}
+	if other.Probe(ctx) != nil || other.layout == nil || other.triple != arch.Triple { // the build lacks it
+		return nil
+	}
+	o.layouts.Store(arch.Triple, other.layout)
+	return other
 }

@@ -21,9 +21,9 @@ var (
 		`^(check-debugify|helloworld|instcount|count-visits|lint|kernel-info|transform-warning|free-machine-function)$`)
 	// needsMore matches those that need a profile, a summary, a list, or a machine of their own.
 	needsMore = regexp.MustCompile(`-use$|^(sample-profile|function-import|extract-blocks|rewrite-symbols|ctx-|inliner-ml|memprof-context|` +
-		`synthetic-counts|(win|wasm|sjlj)-eh|cfguard|jmc-|dxil-|hardware-loops|amdgpu-|aarch64-|bpf-|nv|x86-)`)
+		`synthetic-counts|(win|wasm|sjlj)-eh|cfguard|jmc-|dxil-|place-safepoints|hardware-loops|amdgpu-|aarch64-|bpf-|nv|x86-)`)
 	// changesMeaning matches those that may rename, hide or remove what a caller needs, or put the module inside itself.
-	changesMeaning = regexp.MustCompile(`^(metarenamer|internalize|hipstdpar-|embed-bitcode|fatlto-pre-link|poison-checking|lower-emutls)`)
+	changesMeaning = regexp.MustCompile(`^(metarenamer|internalize|hipstdpar-|embed-bitcode|fatlto-pre-link|dfsan|poison-checking|lower-emutls)`)
 	// addsRuntime matches instrumentation. Its output cannot be run, so it is seldom drawn, and comes last.
 	addsRuntime = regexp.MustCompile(`san(cov|md)?(-module)?$|^(memprof(-module)?|insert-gcov-profiling|instrprof|pgo-instr-gen|alloc-token|safe-stack)$`)
 )
@@ -36,7 +36,7 @@ var commonPasses = strings.Fields(`instcombine instcombine instcombine aggressiv
 	load-store-vectorizer scalarizer loop-unroll loop-load-elim loop-distribute loop-fusion irce licm simple-loop-unswitch loop-rotate
 	indvars loop-idiom loop-deletion loop-reduce loop-unroll-full loop-simplifycfg loop-flatten loop-interchange loop-unroll-and-jam
 	loop-predication loop-bound-split lower-matrix-intrinsics ipsccp globalopt deadargelim inline function-attrs argpromotion
-	attributor attributor attributor-cgscc mergefunc iroutliner partial-inliner hotcoldsplit`)
+	attributor attributor attributor-cgscc mergefunc partial-inliner hotcoldsplit guard-widening`)
 
 // prerequisites must run before a pass, which may assume so.
 var prerequisites = map[string]string{
@@ -56,8 +56,11 @@ var needMemorySSA = []string{"licm", "lnicm", "simple-loop-unswitch"}
 var tidyings = []string{
 	"function(sroa,simplifycfg,loop(loop-rotate))", "function(loop(loop-rotate))", "inferattrs,cgscc(function-attrs)",
 	"inferattrs,function(sroa,early-cse,instcombine,simplifycfg,loop(loop-rotate),loop-mssa(licm),loop(indvars))",
-	"function(lower-expect,sroa)", "debugify", "require<globals-aa>",
+	"function(lower-expect,sroa)", "require<globals-aa>",
 }
+
+// checks fail if a pass has claimed to preserve an analysis, and has not.
+const checks = "function(verify<domtree>,verify<loops>,verify<memoryssa>)"
 
 var wholePipelines = strings.Fields(`default<O1> default<O2> default<O2> default<O3> default<O3> default<Os> default<Oz>
 	lto-pre-link<O2>,lto<O2> lto-pre-link<O3>,lto<O3> thinlto-pre-link<O2>,thinlto<O2> lto<O3>`)
@@ -104,7 +107,8 @@ var hiddenOptions = map[string][]string{
 	"lower-matrix-intrinsics": {"-force-fuse-matrix -fuse-matrix-tile-size=2|-force-fuse-matrix -fuse-matrix-use-loops -fuse-matrix-tile-size=2"},
 	"inline":                  {"-inline-threshold=5|-inline-threshold=5000|-enable-knowledge-retention"},
 	"ipsccp":                  {"-force-specialization|-funcspec-min-function-size=1 -funcspec-min-codesize-savings=0", "-funcspec-on-address"},
-	"attributor":              {"-attributor-manifest-internal|-attributor-annotate-decl-cs|-attributor-allow-deep-wrappers|-attributor-allow-shallow-wrappers"},
+	"attributor":              {"-attributor-manifest-internal|-attributor-annotate-decl-cs|-attributor-max-iterations=4"},
+	"wholeprogramdevirt":      {"-whole-program-visibility"},
 	"mergefunc":               {"-mergefunc-use-aliases"},
 	"iroutliner":              {"-ir-outlining-no-cost"},
 	"partial-inliner":         {"-skip-partial-inlining-cost-analysis"},
@@ -236,17 +240,23 @@ func (l *passList) randomPipeline(random *rand.Rand, dialect ir.Dialect) string 
 			parts = append(parts, list[random.IntN(len(list))].spell(random, dialect))
 		}
 	}
+	if random.IntN(8) == 0 {
+		parts = append(parts, "debugify")
+	}
 	if random.IntN(2) == 0 {
 		parts = append(parts, choose(random, tidyings))
 	}
 	if random.IntN(5) == 0 {
 		parts = append(parts, choose(random, wholePipelines))
 	} else {
-		for range 1 + random.IntN(2+random.IntN(12)) {
-			add([][]listedPass{l.common, l.common, l.all}[random.IntN(3)])
+		for range 1 + random.IntN(2+random.IntN(24)) {
+			add([][]listedPass{l.common, l.all}[random.IntN(2)])
 		}
 	}
-	if random.IntN(100) == 0 {
+	if random.IntN(8) == 0 {
+		parts = append(parts, checks)
+	}
+	if random.IntN(50) == 0 {
 		add(l.instrumentation)
 	}
 	return strings.Join(parts, ",")

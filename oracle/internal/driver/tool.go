@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
@@ -40,7 +41,9 @@ type installed struct {
 	triple   string // for a module that has none
 	layout   *ir.Layout
 	baseline baseline
-	passes   *passList // of opt
+	// These are opt's. layouts has an *ir.Layout for each other triple that a mix has tried.
+	passes  *passList
+	layouts *sync.Map
 }
 
 // with returns the tool's driver for a command line.

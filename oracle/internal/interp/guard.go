@@ -98,6 +98,9 @@ func (m *machine) enter(in *instr, terms *contract, args []slot, regs []cell) *g
 }
 
 func (m *machine) copyArgument(in *instr, p *cell, param *paramTerms) cell {
+	if m.mode == One && param.denied&reads != 0 { // LLVM infers that a copy which nothing reads is no read of the original
+		return m.allocate(stackObject, param.size, param.align, param.pointerWidth)
+	}
 	from, at := m.touch(in, p, param.size, 1, reads)
 	copied := m.allocate(stackObject, param.size, param.align, param.pointerWidth)
 	m.object(copied.origin).copyFrom(0, &from.contents, at, param.size)

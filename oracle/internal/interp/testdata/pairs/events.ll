@@ -386,3 +386,7 @@ define i1 @greater_is_unequal.out() { ret i1 true }
 ; wrong value
 define i1 @greater_is_positive() { %r = call i32 @strcmp(ptr @jello, ptr @hello)  %z = icmp sgt i32 %r, 0  ret i1 %z }
 define i1 @greater_is_positive.out() { ret i1 false }
+define void @ignores(ptr readnone byval(i8) %p) { ret void }
+; refines
+define void @unread_copy(ptr %p) { call void @ignores(ptr byval(i8) %p)  ret void }
+define void @unread_copy.out(ptr readnone %p) memory(none) { call void @ignores(ptr byval(i8) %p)  ret void }
