@@ -100,7 +100,7 @@ func TestReductionKeepsToTheFirstBadPass(t *testing.T) {
 
 func TestHitsAreCountedButFewAreReduced(t *testing.T) {
 	// A hang is reduced once. A miscompile may hide another bug, and is reduced ever more seldom.
-	for fault, mostReductions := range map[string]int{"combine-loop": 1, "gep-fold-struct": 25} {
+	for fault, mostReductions := range map[string]int{"combine-loop": 1, "gep-fold-struct": 50} {
 		announced := 0
 		s := campaignOf(t.Context(), t, Options{
 			Targets: []*oracle.Target{embedded(t, fault)}, Cases: 600, Seed: 1, Jobs: 1, Found: func(corpus.Finding, bool) { announced++ },

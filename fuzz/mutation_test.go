@@ -17,6 +17,9 @@ func TestMutantsAreNewValidAndMostlyWellDefined(t *testing.T) {
 		donor := seedOf(Generate(GenerateOptions{Target: target, Size: 100}))
 		for n := range uint64(programs) {
 			seed := seedOf(Generate(GenerateOptions{Target: target, Seed: n, Size: 40}))
+			if seed == "" { // it has an alias, or is too long
+				continue
+			}
 			c := mutant(target, seed, donor, n, "p.")
 			if c == nil {
 				t.Fatalf("%s: seed %d gives no valid mutant:\n%s", spec, n, seed)
@@ -190,7 +193,7 @@ func TestSteeringSparesFeaturesThatWouldNotHelp(t *testing.T) {
 
 func TestAKnownBugStopsTakingPrograms(t *testing.T) {
 	const cases = 3000
-	target, unsteered := embedded(t, "cse-keeps-flags"), 0
+	target, unsteered := embedded(t, "inline-stale-phi"), 0
 	for seed := range uint64(cases / 5) {
 		if target.Judge(t.Context(), Generate(GenerateOptions{Target: target, Seed: seed})).IsFinding() {
 			unsteered += 5

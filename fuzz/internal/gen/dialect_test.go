@@ -14,6 +14,7 @@ import (
 )
 
 // LLVM gives attributes to the intrinsics that it knows, and takes any other for a plain function.
+// A guard alone has none.
 var unknownIntrinsic = regexp.MustCompile(`(?m)^declare .*@llvm\..*\)$`)
 
 func TestEachReleaseReadsItsDialect(t *testing.T) {
@@ -33,7 +34,7 @@ func TestEachReleaseReadsItsDialect(t *testing.T) {
 				output, err := cmd.Output()
 				if err != nil {
 					t.Errorf("%+v: %v: %.600s", config, err, stderr)
-				} else if line := unknownIntrinsic.Find(output); line != nil {
+				} else if line := unknownIntrinsic.Find(bytes.ReplaceAll(output, []byte("@llvm."+guardIntrinsic), nil)); line != nil {
 					t.Errorf("%+v: %s", config, line)
 				}
 			}

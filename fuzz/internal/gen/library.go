@@ -269,8 +269,8 @@ func (b *builder) scan() {
 	}
 	c := &libraryCall{builder: b, readable: longestText}
 	x, y := c.text(), c.text()
-	head, exit := b.newJoin([]*ir.Type{oneOf(b.Choices, ir.I64, ir.I32)}), (*join)(nil)
-	exit = b.newJoin(head.types)
+	head := b.newJoin([]*ir.Type{oneOf(b.Choices, ir.I64, ir.I32)})
+	exit := b.newJoin(head.types)
 	b.jump(head, ir.Zero(head.types[0]))
 	b.startBlock(head.block)
 	index := b.resize(head.phis[0], ir.I64, ir.OpZExt)

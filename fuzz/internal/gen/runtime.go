@@ -18,6 +18,7 @@ func (b *builder) standAlone(params []*ir.Type, fill func(own *builder)) {
 	fill(own)
 	own.leave(0)
 	own.define()
+	b.budget += own.budget
 	if b.menu = menu; params == nil {
 		b.offer(b.emit(ir.Call(own.fn, b.operand(t))))
 	}

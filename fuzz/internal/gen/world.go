@@ -20,6 +20,9 @@ type unknown struct {
 	attrs  string
 }
 
+// mayThrow is how many of the first are invoked. Two of those say that they do not, which lets the invoke go.
+const mayThrow = 7
+
 var unknowns = []unknown{
 	{"use", "v", false, "", ""}, {"act", "", false, "", ""}, {"get", "", true, "", ""}, {"map", "vv", true, "", "nounwind"},
 	{"take", "p", false, "", ""}, {"borrow", "bv", true, "", "nounwind"}, {"report", "v", false, "", "cold"},
@@ -116,23 +119,21 @@ func (b *builder) setPersonality(name string) {
 }
 
 func (b *builder) invoke(pad *join) {
-	call, receive := (*ir.Value)(nil), (*builder).offerResult
 	if h := b.anyHelper(); b.oneIn(3) && b.affords(h) {
-		call, receive = b.callOf(h), h.receive
+		h.receive(b, b.invokeOf(b.callOf(h), pad))
 	} else {
-		call = b.callOfUnknown(pick(b.Choices, unknowns[:6]))
+		b.offerResult(b.invokeOf(b.callOfUnknown(pick(b.Choices, unknowns[:mayThrow])), pad))
 	}
-	b.invokeOf(call, pad)
-	receive(b, call)
 }
 
-func (b *builder) invokeOf(call *ir.Value, pad *join) {
+func (b *builder) invokeOf(call *ir.Value, pad *join) *ir.Value {
 	b.supply(pad, b.operands(pad.types))
 	normal := b.fn.NewBlock("")
 	call.SetOp(ir.OpInvoke)
 	call.SetBlocks(normal, pad.block)
 	b.emit(call)
 	b.startBlock(normal)
+	return call
 }
 
 func (b *builder) anyHelper() *helper {

@@ -22,7 +22,7 @@ func (p *Program) Allow(liberties Liberties) { p.liberties = liberties }
 func isAccumulation(v *ir.Value) bool {
 	const mostSearched = 256
 	seen := []*ir.Value{v}
-	for i := 0; i < len(seen); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(seen); i++ { // the list grows
 		for _, arg := range seen[i].Args() {
 			switch {
 			case !arg.IsLocal() || !arg.Type().Scalar().IsFloat():
