@@ -34,8 +34,9 @@ type batch struct {
 	// Variant, if not zero, chooses the options of a mix.
 	Variant uint64 `json:"variant,omitempty"`
 
-	source source
-	aim    *aim // that it was made for, or nil
+	source   source
+	aim      *aim      // that it was made for, or nil
+	examples *examples // that gave it its seeds, or nil
 }
 
 // program is a case with where it came from.

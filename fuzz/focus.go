@@ -3,8 +3,6 @@ package fuzz
 import (
 	"math/rand/v2"
 	"slices"
-
-	"github.com/irsift/irsift/corpus"
 )
 
 // Focus says what a campaign has made a pass, or some functions of a compiler, do.
@@ -28,7 +26,14 @@ type aim struct {
 	// recent is its rate on all programs, and fresh on those that were generated for it.
 	recent, fresh rate
 	predictor     *predictor
-	examples      []corpus.Kept // the latest programs on which it acted
+	examples      []*examples // the latest
+}
+
+// examples are programs of one batch on which a name acted.
+type examples struct {
+	seeds   []string
+	variant uint64
+	mutants rate // on which it still does
 }
 
 func (a *aim) isBehind() bool { return a.recent.value() < focusGoal }
@@ -38,20 +43,22 @@ func (a *aim) plan(b *batch, random *rand.Rand) bool {
 	if len(a.examples) == 0 {
 		return false
 	}
-	example := func() corpus.Kept { return a.examples[random.IntN(len(a.examples))] }
+	chosen := a.examples[random.IntN(len(a.examples))]
+	for range exampleRivals {
+		if rival := a.examples[random.IntN(len(a.examples))]; rival.mutants.value() > chosen.mutants.value() {
+			chosen = rival
+		}
+	}
 	b.aim = a
-	if random.IntN(2) == 0 {
-		b.Variant = example().Variant
+	if random.IntN(otherOptionsOneIn) > 0 { // a pass may act only on what an earlier one has made
+		b.Variant = chosen.variant
 	}
 	// Fresh programs differ more from each other, so they get all the batches that they can.
 	if weights := a.predictor.favoured(); weights != nil && random.Float64() < max(a.fresh.value()/focusGoal, leastFreshForFocus) {
 		b.source, b.Favoured, b.Candidates = focusFresh, weights, focusCandidates
 		return true
 	}
-	b.source = focusMutated
-	for range seedsPerBatch {
-		b.Seeds = append(b.Seeds, example().Case)
-	}
+	b.source, b.Seeds, b.examples = focusMutated, chosen.seeds, chosen
 	return true
 }
 
@@ -62,14 +69,17 @@ func (a *aim) learn(b *batch, r result) {
 	if b.aim == a && b.source == focusFresh {
 		a.fresh.add(acted, float64(r.Watched), focusMemory)
 	}
+	if b.aim == a && b.source == focusMutated {
+		b.examples.mutants.add(acted, float64(r.Watched), focusMemory)
+	}
 	// If it acts on none, the options of a mix may not run it, and the features say nothing.
 	for _, o := range r.Outcomes {
 		if o.Watched && len(b.Seeds) == 0 && (acted > 0 || r.Variant == 0) {
 			a.predictor.learn(o.Features, slices.Contains(o.Acted, a.name))
 		}
 	}
-	for _, seed := range r.Examples[a.name] {
-		a.examples = append(a.examples, corpus.Kept{Case: seed, Variant: r.Variant})
+	if seeds := r.Examples[a.name]; len(seeds) > 0 {
+		a.examples = append(a.examples, &examples{seeds: seeds, variant: r.Variant})
 	}
 	a.examples = a.examples[max(0, len(a.examples)-mostExamples):]
 }

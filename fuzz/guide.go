@@ -25,6 +25,7 @@ type guide struct {
 	user     userSeeds
 	aims     []*aim
 	yields   yields
+	options  optionYields
 	novelty  *predictor
 	pool     *pool
 	resumed  bool            // the pool is an earlier campaign's
@@ -40,7 +41,7 @@ func newGuide(watched oracle.Watched, options Options) (g *guide, err error) {
 	g = &guide{
 		target: target, coverage: watched.Coverage, steers: !options.NoFeedback, feedback: !options.NoFeedback && costs.feedback,
 		askedFocus: len(options.Focus) > 0, steering: newSteering(costs.toleratedOneIn), novelty: newPredictor(),
-		user: userSeeds{all: options.Corpus.suited(target)}, reached: map[uint32]bool{},
+		user: userSeeds{all: options.Corpus.suited(target)}, reached: map[uint32]bool{}, options: optionYields{},
 	}
 	for _, name := range watched.Focus {
 		g.aims = append(g.aims, &aim{name: name, predictor: newPredictor()})
@@ -74,6 +75,9 @@ func (g *guide) plan(b *batch) {
 	case g.planForFocus(b, random):
 	case (warm || g.resumed) && len(g.pool.members) >= leastPool:
 		g.planByFeedback(b, random)
+	}
+	if b.Variant == 0 && g.steers && g.coverage != nil {
+		b.Variant = g.options.choose(g.target, random)
 	}
 	for _, a := range g.aims {
 		// Mutants of examples are none, or all would soon descend from one.
@@ -127,6 +131,7 @@ func (g *guide) learn(b *batch, r result) {
 	if b.source < numSources && (g.steering.programs >= warmUp || g.resumed) {
 		g.yields[b.source].add(r.Gain, float64(r.Cost), yieldMemory)
 	}
+	g.options.learn(g.target, r)
 	for _, a := range g.aims {
 		a.learn(b, r)
 	}

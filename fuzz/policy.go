@@ -52,8 +52,12 @@ const (
 	anySourceOneIn = 4
 	// A program costs as much as so many instructions, besides its own.
 	programCost = 25
-	// yieldMemory is the cost of about 30 batches. What is new comes in bursts, and fewer would say little.
-	yieldMemory = 30 * batchSize * 100
+	// usualCost is about that of a batch.
+	usualCost = batchSize * 100
+	// What is new comes in bursts, so that a shorter yieldMemory would say little.
+	yieldMemory = 30 * usualCost
+	// variantCandidates is how many sets of options are drawn for a mix's batch; see [optionYields].
+	variantCandidates = 6
 	// formGain is what a new form is worth, where a new block is worth 1.
 	formGain = 0.5
 	// noveltyCandidates is how many programs are generated for one that is favoured.
@@ -77,13 +81,17 @@ const (
 	// focusMemory is the number of programs over which that is measured.
 	focusMemory = 8 * batchSize
 	// One batch in so many is made without regard to it, and may show another way to make it act.
-	unfocusedOneIn = 6
+	unfocusedOneIn = 8
+	// One of its batches in so many has other options of a mix than those under which it has acted.
+	otherOptionsOneIn = 4
 	// At least this share of its batches is fresh, and brings new examples.
-	leastFreshForFocus = 0.3
+	leastFreshForFocus = 0.2
 	// focusCandidates is how many programs are generated for one that is made for it.
 	focusCandidates = 12
-	// It keeps mostExamples of programs that it acted on, and takes so many from one batch.
-	mostExamples, examplesPerBatch = 200, 4
+	// It keeps so many programs that it acted on from each of the latest mostExamples batches that had any.
+	examplesPerBatch, mostExamples = 6, 50
+	// Those that are mutated have borne that best, among themselves and so many rivals.
+	exampleRivals = 2
 	// leastFocusWeight is the share of its time that a target keeps if the focus never acts there.
 	leastFocusWeight = 0.01
 )

@@ -40,7 +40,7 @@ func (g *generator) gpuFeatures() []feature {
 		return nil
 	}
 	return []feature{
-		{"format-load", (*builder).formatLoad, 8, floats}, {"local-memory", (*builder).localMemory, 4, ""},
+		{"format-load", (*builder).formatLoad, 3, floats}, {"local-memory", (*builder).localMemory, 4, ""},
 		{"flat-pointer", (*builder).flatPointer, 3, ""}, {"large-vector", (*builder).largeVector, 2, vectors}, {"pressure", (*builder).pressure, 2, vectors},
 	}
 }
