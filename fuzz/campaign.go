@@ -241,12 +241,12 @@ func (c *campaign) hasBatch(number int) bool {
 }
 
 // batch makes the batch of a number.
-func (c *campaign) batch(g *guide, number int) *batch {
+func (c *campaign) batch(ctx context.Context, g *guide, number int) *batch {
 	b := &batch{Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize, Known: c.findings.knownKeys()}
 	if c.Cases > 0 {
 		b.End = min(b.End, c.Cases)
 	}
-	g.plan(b)
+	g.plan(ctx, b)
 	return b
 }
 
@@ -258,7 +258,7 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 	if done.Reduce != nil {
 		return cmp.Or(c.findings.addReduced(done.Reduce.Sighting, r.Reduced), broken)
 	}
-	g.learn(done.Batch, r)
+	g.learn(ctx, done.Batch, r)
 	if g.coverage != nil {
 		c.lackCoverage(g.target, g.coverage.Err())
 	}

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -61,7 +62,7 @@ func (g *guide) key() string {
 }
 
 // plan fills in what a batch is made of.
-func (g *guide) plan(b *batch) {
+func (g *guide) plan(ctx context.Context, b *batch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	random, warm := rand.New(rand.NewPCG(b.Seed, ^uint64(b.First))), g.steering.programs >= warmUp
@@ -77,7 +78,7 @@ func (g *guide) plan(b *batch) {
 		g.planByFeedback(b, random)
 	}
 	if b.Variant == 0 && g.steers && g.coverage != nil {
-		b.Variant = g.options.choose(g.target, random)
+		b.Variant = g.options.choose(ctx, g.target, random)
 	}
 	for _, a := range g.aims {
 		// Mutants of examples are none, or all would soon descend from one.
@@ -116,7 +117,7 @@ func (g *guide) planByFeedback(b *batch, random *rand.Rand) {
 	}
 }
 
-func (g *guide) learn(b *batch, r result) {
+func (g *guide) learn(ctx context.Context, b *batch, r result) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, o := range r.Outcomes {
@@ -131,7 +132,7 @@ func (g *guide) learn(b *batch, r result) {
 	if b.source < numSources && (g.steering.programs >= warmUp || g.resumed) {
 		g.yields[b.source].add(r.Gain, float64(r.Cost), yieldMemory)
 	}
-	g.options.learn(g.target, r)
+	g.options.learn(ctx, g.target, r)
 	for _, a := range g.aims {
 		a.learn(b, r)
 	}

@@ -36,7 +36,7 @@ func (l *local) job(ctx context.Context) error {
 	for number := next(); ctx.Err() == nil && l.hasBatch(number); number = next() {
 		i, start := l.choose(number), time.Now()
 		l.guides[i].charge(advanceCharge, 0)
-		if err := l.do(ctx, i, task{Batch: l.batch(l.guides[i], number)}); err != nil {
+		if err := l.do(ctx, i, task{Batch: l.batch(ctx, l.guides[i], number)}); err != nil {
 			return err
 		}
 		l.guides[i].charge(time.Since(start)-advanceCharge, 0)

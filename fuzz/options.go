@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -22,11 +23,11 @@ func wordsOf(args []string) []string {
 }
 
 // choose returns the seed of one of a few variants: that with the best word. None is better than one that is untried.
-func (y optionYields) choose(target *oracle.Target, random *rand.Rand) (chosen uint64) {
+func (y optionYields) choose(ctx context.Context, target *oracle.Target, random *rand.Rand) (chosen uint64) {
 	best := -1.0
 	for range variantCandidates {
 		seed := random.Uint64()
-		for _, word := range wordsOf(target.VariantOptions(seed)) {
+		for _, word := range wordsOf(target.VariantOptions(ctx, seed)) {
 			value, tried := y[word]
 			if !tried {
 				return seed
@@ -40,9 +41,9 @@ func (y optionYields) choose(target *oracle.Target, random *rand.Rand) (chosen u
 }
 
 // learn goes by the options that were first drawn, so that one which the tool refuses counts as tried.
-func (y optionYields) learn(target *oracle.Target, r result) {
+func (y optionYields) learn(ctx context.Context, target *oracle.Target, r result) {
 	value := math.Log1p(r.Gain * usualCost / float64(max(r.Cost, 1)))
-	for _, word := range wordsOf(target.VariantOptions(r.Variant)) {
+	for _, word := range wordsOf(target.VariantOptions(ctx, r.Variant)) {
 		old, tried := y[word]
 		if !tried {
 			old = value

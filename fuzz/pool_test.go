@@ -51,7 +51,7 @@ func TestTheNextNightUsesThePoolAtOnceAndDoesNotFloodIt(t *testing.T) {
 	seeded := 0
 	for n := range 40 {
 		b := &batch{First: n}
-		if g.plan(b); b.Keeps {
+		if g.plan(t.Context(), b); b.Keeps {
 			t.Fatal("programs are kept while every form is new")
 		}
 		seeded += min(len(b.Seeds), 1)
@@ -61,7 +61,7 @@ func TestTheNextNightUsesThePoolAtOnceAndDoesNotFloodIt(t *testing.T) {
 	}
 	g.steering.programs = warmUp
 	b := new(batch)
-	if g.plan(b); !b.Keeps {
+	if g.plan(t.Context(), b); !b.Keeps {
 		t.Error("nothing is kept later on")
 	}
 }

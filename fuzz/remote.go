@@ -191,7 +191,7 @@ func (d *dispatcher) replaceLost(ctx context.Context, l *lane, load queue.Load) 
 func (d *dispatcher) fill(ctx context.Context) (more bool, err error) {
 	for _, l := range d.lanes {
 		for ; d.hasBatch(l.next) && l.out < l.room; l.next += len(d.lanes) {
-			if err := d.send(ctx, l, task{Batch: d.batch(l.guide, l.next)}); err != nil {
+			if err := d.send(ctx, l, task{Batch: d.batch(ctx, l.guide, l.next)}); err != nil {
 				return false, err
 			}
 		}

@@ -41,7 +41,7 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 	}
 	for number := range 3 {
 		g.steering = newSteering(400)
-		if err := do(task{Batch: c.batch(g, number)}); err != nil {
+		if err := do(task{Batch: c.batch(t.Context(), g, number)}); err != nil {
 			t.Fatal(err)
 		}
 	}

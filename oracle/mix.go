@@ -71,13 +71,13 @@ func (t *Target) Variant(ctx context.Context, seed uint64) *Target {
 	return t.with(t.driver)
 }
 
-// VariantOptions returns the options that [Target.Variant] first tries for a seed, and runs no tool. Only a mix has any.
-func (t *Target) VariantOptions(seed uint64) []string {
+// VariantOptions returns the options that [Target.Variant] first tries for a seed. Only a mix has any.
+func (t *Target) VariantOptions(ctx context.Context, seed uint64) []string {
 	d, tunable := t.driver.(driver.Tunable)
 	if !t.mixed || !tunable {
 		return nil
 	}
-	return d.RandomOptions(rand.New(rand.NewPCG(seed, 0)))
+	return d.RandomOptions(ctx, rand.New(rand.NewPCG(seed, 0)))
 }
 
 // acceptedOptions remembers which command lines a tool takes, as each release knows other passes and processors.

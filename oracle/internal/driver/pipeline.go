@@ -45,6 +45,7 @@ var prerequisites = map[string]string{
 	"unify-loop-exits": "function(lower-switch,lower-invoke,unreachableblockelim)",
 	"codegenprepare":   "require<profile-summary>", "select-optimize": "require<profile-summary>", "chr": "require<profile-summary>",
 	"expand-ir-insts": "require<libcall-lowering-info>", "atomic-expand": "require<libcall-lowering-info>",
+	"gc-lowering": "require<collector-metadata>", "shadow-stack-gc-lowering": "require<collector-metadata>",
 	"loop-fusion": "function(loop-simplify)", "loop-versioning": "function(loop-simplify,lcssa)",
 	"loop-load-elim": "function(loop-simplify)", "loop-distribute": "function(loop-simplify,lcssa)",
 }

@@ -287,8 +287,10 @@ func (m *machine) viewOf(g *guard, next *view) (through, outer *view) {
 }
 
 // denied returns what the call may not do to an object.
-func (g *guard) denied(o *object, through *view) (denied access) {
+func (g *guard) denied(o *object, through *view, mode Mode) (denied access) {
 	switch {
+	case through != nil && through.byValue && mode == One: // LLVM infers attributes that speak only of the original
+		return 0
 	case o.serial > g.serial:
 	case g.tail && o.kind == stackObject && o.serial > g.callerStart:
 		return reads | writes
@@ -320,7 +322,7 @@ func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, ho
 				m.use(v, at, size, how, v == through)
 			}
 		}
-		denied := g.denied(o, through)
+		denied := g.denied(o, through, m.mode)
 		if denied != reads && denied&how != 0 {
 			breaks("the access breaks the memory attributes of a function or parameter, or a call's tail marker", "tail "+memoryKeywords)
 		}

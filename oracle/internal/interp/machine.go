@@ -17,7 +17,8 @@ type machine struct {
 	steps        int64
 	frames       int // the cells of the active calls
 	at           *instr
-	entry        *ir.Func // the function under test
+	entry        *ir.Func   // the function under test
+	batch        *ir.Module // see [Options]
 	calls        []activation
 	callCount    int64
 	conduct      conduct // that the active calls have promised
@@ -58,7 +59,7 @@ func (m *machine) start(p *Program, options Options) *machine {
 	m.choices.Seed(options.Seed, 0)
 	m.table, m.top = slices.Grow(m.table, len(p.symbols))[:len(p.symbols)], p.end
 	m.events = options.Events || options.source != nil
-	m.source = options.source
+	m.source, m.batch = options.source, options.Batch
 	m.watch = options.Watch
 	m.scheduleProbe()
 	if options.Trace {
@@ -176,6 +177,11 @@ func (m *machine) record(fn *function, b *block, regs []cell) {
 	}
 }
 
+// isAnothers says whether a function of an output came from another source in its batch.
+func (m *machine) isAnothers(name string) bool {
+	return m.source != nil && m.batch != nil && m.batch.Func(name) != nil && m.source.machine.module.Func(name) == nil
+}
+
 func (m *machine) runConstructors() {
 	list := m.module.Global("llvm.global_ctors")
 	if list == nil || list.Init() == nil {
@@ -184,7 +190,11 @@ func (m *machine) runConstructors() {
 	m.starting = true
 	byPriority := func(a, b *ir.Value) int { return cmp.Compare(a.Member(0).Uint(), b.Member(0).Uint()) }
 	for _, entry := range slices.SortedStableFunc(slices.Values(list.Init().Args()), byPriority) {
-		f := m.module.Func(entry.Member(1).Name())
+		name := entry.Member(1).Name()
+		if m.isAnothers(name) {
+			continue
+		}
+		f := m.module.Func(name)
 		if f == nil || f.IsDecl() || len(f.Params()) > 0 {
 			unsupported("a constructor that is not defined here")
 		}

@@ -116,6 +116,8 @@ type Options struct {
 	// Against is the cover of a source that ran with Events. An output's events are checked
 	// against that source's, and get the same answers.
 	Against []*Outcome
+	// Batch is what the compiler was given: that source, perhaps among others.
+	Batch *ir.Module
 
 	path   uint
 	source *Outcome // one of Against

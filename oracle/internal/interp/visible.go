@@ -157,7 +157,7 @@ func (m *machine) permitted(p *cell, o *object) access {
 	for _, g := range slices.Backward(m.guards) {
 		var through *view
 		through, next = m.viewOf(g, next)
-		denied |= g.denied(o, through)
+		denied |= g.denied(o, through, m.mode)
 		if through != nil && len(through.pending) > 0 {
 			denied |= reads
 		}

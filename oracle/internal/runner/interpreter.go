@@ -17,6 +17,7 @@ import (
 type interpreter struct {
 	noValidation
 	module    *ir.Module
+	batch     *ir.Module // the sources of all the cases
 	liberties interp.Liberties
 	output    *interp.Program
 	last      *pair // which serves the next case too, if that is another function of its module
@@ -28,7 +29,7 @@ func newInterpreter(o *driver.Output) Runner {
 
 func (r *interpreter) Load(_ context.Context, source *ir.Module, _ []*Case) error {
 	if r.output == nil {
-		r.output = interp.Load(interp.RestoreBodies(source, r.module), interp.One)
+		r.batch, r.output = source, interp.Load(interp.RestoreBodies(source, r.module), interp.One)
 	}
 	return nil
 }
@@ -36,6 +37,7 @@ func (r *interpreter) Load(_ context.Context, source *ir.Module, _ []*Case) erro
 func (r *interpreter) Compare(ctx context.Context, c *Case) Result {
 	if r.last == nil || r.last.c.Module != c.Module {
 		r.last = newPair(c, r.output)
+		r.last.batch = r.batch
 		r.last.source.Allow(r.liberties)
 		r.last.source.Ideal()
 	}
@@ -87,6 +89,7 @@ func (p *pair) atVScales(trials []Trial) []Trial {
 type pair struct {
 	c              *Case
 	source, output *interp.Program
+	batch          *ir.Module // see [interp.Options]
 	// twins has the function of the output for one of the source, where their names differ.
 	twins map[*ir.Func]*ir.Func
 	// These are nil unless the inputs are chosen.
@@ -139,7 +142,8 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 		return slices.ContainsFunc(cover, func(allowed *interp.Outcome) bool { return interp.Compare(allowed, got) == nil })
 	}
 	// The choices depend on nothing else, so that a stored input replays.
-	options, twinInput := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input), Against: cover, Watch: outputWatch}, RenameArgs(input, f, twin)
+	options := interp.Options{Steps: outputSteps(want.Steps), Seed: seedOf(f, input), Against: cover, Batch: p.batch, Watch: outputWatch}
+	twinInput := RenameArgs(input, f, twin)
 	got := p.output.Run(twin, twinInput, options)
 	for left := p.c.redraws(); left > 0 && got.Drew() && got.Finished() && isAllowed(got); left-- {
 		options.Seed++
