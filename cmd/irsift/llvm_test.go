@@ -172,6 +172,9 @@ func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 	compared := 0
 	for seed := range uint64(programs) {
 		src := harness(fuzz.Generate(fuzz.GenerateOptions{Target: target, Seed: seed}))
+		if strings.Contains(src, "@ext.") || strings.Count(src, "@putchar") > 2 { // nothing defines the one, and the harness declares the other
+			continue
+		}
 		c := parse(t, src)
 		if c.WellDefined() != nil || brokenOnX86.MatchString(src) {
 			continue
