@@ -164,7 +164,7 @@ var brokenOnX86 = regexp.MustCompile(`@llvm\.(canonicalize|ldexp|minimumnum|maxi
 
 func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 	need(t, "lli-22")
-	target, err := oracle.NewTarget(t.Context(), "embedded:opt", oracle.Options{})
+	target, err := oracle.NewTarget(t.Context(), "lli-22", oracle.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,9 +172,6 @@ func TestGeneratedProgramsRunAsTheyDoNatively(t *testing.T) {
 	compared := 0
 	for seed := range uint64(programs) {
 		src := harness(fuzz.Generate(fuzz.GenerateOptions{Target: target, Seed: seed}))
-		if strings.Contains(src, "@ext.") || strings.Count(src, "@putchar") > 2 { // nothing defines the one, and the harness declares the other
-			continue
-		}
 		c := parse(t, src)
 		if c.WellDefined() != nil || brokenOnX86.MatchString(src) {
 			continue
