@@ -78,3 +78,21 @@ func TestAProgramCanDoWithoutEveryFeature(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramOfOneFeatureStaysSmall(t *testing.T) {
+	const largest = 5000
+	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList) {
+		config := everything
+		config.CrashOnly, config.Avoid = false, func(name string) bool { return name != f.name && isStatement(name) }
+		for seed := range uint64(200) {
+			if n := Generate(FromSeed(seed), config).Module.NumInstrs(); n > largest {
+				t.Fatalf("%s, seed %d: %d instructions", f.name, seed, n)
+			}
+		}
+	}
+}
+
+func isStatement(name string) bool {
+	named := func(f feature) bool { return f.name == name }
+	return slices.ContainsFunc([][]feature{allFeatures, flatList, hostedList, irList}, func(list []feature) bool { return slices.ContainsFunc(list, named) })
+}

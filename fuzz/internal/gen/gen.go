@@ -81,6 +81,7 @@ type generator struct {
 	globals    []region
 	helpers    []*helper
 	unfinished int // helpers that are being written
+	nesting    int // of statements
 	described  []ir.Attrs
 	nodes      map[uint32]*ir.Node
 	promised   bool

@@ -170,10 +170,18 @@ func (g *generator) drawFeatures(list []feature, sparseness, emphasis int) {
 	}
 }
 
+// deepestNesting and mostOverdrawn end a program whose menu has little but statements that nest others.
+const deepestNesting, mostOverdrawn = 12, 200
+
 // statements adds about size instructions.
 func (b *builder) statements(size int) {
+	b.nesting++
+	defer func() { b.nesting-- }()
 	for end := b.budget - size; b.budget > end; {
 		before, f := b.budget, pick(b.Choices, b.menu)
+		if b.nesting > deepestNesting || b.budget < -mostOverdrawn {
+			f = &arithmetic
+		}
 		b.uniform = b.record != nil && b.oneIn(4)
 		if f.generate(b); b.budget == before {
 			b.arithmetic()
