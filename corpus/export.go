@@ -87,9 +87,14 @@ func (e exporter) program(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	lines := []string{e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:"}
-	if compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; !p.target.Supports(oracle.CompilesAlone) {
+	switch compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; {
+	case check.Commands != "":
+		for command := range strings.SplitSeq(check.Commands, "\n") {
+			lines = append(lines, "  "+command)
+		}
+	case !p.target.Supports(oracle.CompilesAlone):
 		lines = append(lines, compile)
-	} else {
+	default:
 		lines = append(lines, "  lli program.ll", compile+" | lli")
 	}
 	if !check.Certain {

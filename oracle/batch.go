@@ -75,6 +75,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	}
 	job := t.withShortTimeout().job(merge(cases))
 	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
+	job.ForRun = slices.ContainsFunc(cases, func(c *Case) bool { return !c.crashOnly })
 	verdicts, err := t.judgeWatched(ctx, job, cases)
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -154,7 +155,7 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 // isolate shows a finding that was seen in a batch's output again, alone if it can.
 func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict) Verdict {
 	alone := t.withFullTimeout().Judge(ctx, cases[i])
-	if alone.IsFinding() {
+	if alone.Kind != Pass {
 		return alone
 	}
 	if seen.Case == nil {

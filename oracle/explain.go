@@ -13,6 +13,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/text"
 	"github.com/irsift/irsift/oracle/internal/gcn"
 	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // Explain gives a miscompile whose case has been reduced its final [Failure]: whether a
@@ -29,6 +30,9 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 	f.Change, f.Operations = "compiles", leftIn(v.Case.Module)
 	if before, after := t.aroundBadPass(ctx, v); before != nil && after != nil {
 		f.Change, f.Operations = describeChange(before, after)
+	}
+	if f.Backend = t.traits.CPU; f.Backend != "" && f.Pass == "" {
+		f.Suspect = selection
 	}
 	onGPU := t.traits.Profile.GPU != 0
 	switch {
@@ -49,11 +53,14 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 	return v
 }
 
+// selection stands for the passes of a backend that cannot be left out.
+const selection = "instruction selection"
+
 // globalISel stands for the change in a miscompile of that selector.
 const globalISel = "global-isel"
 
-// bookkeeping lists the faults of a GPU's code that any operation can have.
-var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump}
+// bookkeeping lists the faults of machine code that any operation can have.
+var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump, runner.Clobbered}
 
 // allocator matches the passes that any operations lead to, if they need enough registers.
 var allocator = regexp.MustCompile(`(?i)^allocate$|regalloc|register allocator|spill`)

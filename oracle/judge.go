@@ -69,11 +69,12 @@ func (t *Target) judgeTogether(ctx context.Context, job driver.Job, cases []*Cas
 	run, sources := runner.For(output), make([]*runner.Case, len(cases))
 	for i, c := range cases {
 		sources[i] = c.runnable()
+		sources[i].CrashOnly = c.crashOnly
 	}
 	if err := run.Load(ctx, job.Module, sources); err != nil {
 		return nil, err
 	}
-	verdicts, forms := make([]Verdict, len(cases)), signal.NewReader(output.Module, output.Assembly, output.Log)
+	verdicts, forms := make([]Verdict, len(cases)), signal.NewReader(output.Module, output.AssemblyOrListing, output.Log)
 	for i, c := range cases {
 		var v Verdict
 		switch err := run.Validate(c.Module); {
@@ -121,6 +122,7 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	v.describe(Failure{Kind: Miscompile, Tool: tool, Suspect: m.Suspect, Message: m.Kind, Key: m.Kind})
 	// One bug may show as a value, as poison or as undefined behaviour.
 	v.Function, v.pins, v.doubtful = m.Func.Name(), []string{string(Miscompile)}, m.Doubtful
+	v.program = m.Program
 	v.Case = c.With(c.Module)
 	v.Case.only = ""
 	v.Case.Entry, v.Case.inputs, v.Case.untried, v.Case.steps = v.Function, []interp.Input{m.Input}, false, runner.RoomFor(m.Steps)
@@ -129,6 +131,9 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", v.Function, input, m.Where, m.Want, m.Got)
 	if m.Caveat != "" {
 		fmt.Fprintf(&detail, "caveat:   %s\n", m.Caveat)
+	}
+	if m.Control != "" {
+		fmt.Fprintf(&detail, "control:  %s\n", m.Control)
 	}
 	if m.At != "" {
 		fmt.Fprintf(&detail, "at:       %s\n", m.At)

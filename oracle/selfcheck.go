@@ -25,6 +25,9 @@ type SelfCheck struct {
 	Certain bool
 	// Native says that the module is for this machine, so lli can run it.
 	Native bool
+	// Commands, if not empty, has a line for each that compiles, links and runs it as program.ll.
+	// It then needs no C library, and starts at @_start.
+	Commands string
 }
 
 // SelfCheck wraps a miscompile's case in a @main that checks what goes wrong. The
@@ -33,6 +36,9 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 	if v.Kind != Miscompile || !v.Case.HasInputs() {
 		return SelfCheck{}, errors.New("only a miscompile has a program that checks itself; the case alone shows any other finding")
 	}
+	if v.program != nil {
+		return t.bareSelfCheck(ctx, v)
+	}
 	c, how := v.Case, v.Failure.Message
 	output, _ := t.Compile(ctx, c.Module)
 	showsOutput := t.Supports(CompilesAlone)
@@ -40,7 +46,7 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 		output = c.Module
 	}
 	if output == nil || c.inputs[0].Items > 0 {
-		return SelfCheck{}, errors.New("only lli or a compiler from IR to IR has a program that checks itself; a kernel or shader needs a GPU")
+		return SelfCheck{}, errors.New("only code for a CPU, or IR, has a program that checks itself; a kernel or shader needs a GPU")
 	}
 	typed := t.traits.Profile.Dialect.TypedPointers()
 	source, err := harness.New(c.Module, c.Entry, c.inputs[0], typed)
@@ -71,6 +77,18 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 		}
 	}
 	return SelfCheck{}, errors.New("no value that a program can check shows this miscompile; it may need addresses, output or constant memory")
+}
+
+// bareSelfCheck is for a CPU's backend. The machine has been seen to run its program wrong.
+func (t *Target) bareSelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
+	p, err := v.program(ctx)
+	if err != nil {
+		return SelfCheck{}, err
+	}
+	m, err := text.Source{Name: "the program", Text: p.Text}.Parse()
+	compile := append(t.CommandLine(v.Case), "-filetype=obj", "program.ll", "-o", "program.o")
+	commands := JoinCommand(compile) + "\n" + JoinCommand(p.Link) + "\n" + JoinCommand(p.Run) + "  # " + p.Shown
+	return SelfCheck{Module: m, Output: p.Output, Certain: true, Commands: commands}, err
 }
 
 func (t *Target) trySelfCheck(ctx context.Context, program string, steps int64) (check SelfCheck, ok bool) {

@@ -3,10 +3,12 @@ package oracle
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
 	"github.com/irsift/irsift/oracle/internal/driver"
+	"github.com/irsift/irsift/oracle/internal/guest"
 	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/plain"
 	"github.com/irsift/irsift/oracle/internal/runner"
@@ -69,6 +71,8 @@ type Verdict struct {
 	doubtful bool
 	timedOut bool
 	reach    func() []uint32
+	// program, if not nil, makes one that shows a miscompile of a CPU's backend.
+	program func(context.Context) (guest.Program, error)
 }
 
 // compiledOnly starts the title of a Pass that compared nothing.

@@ -83,6 +83,8 @@ type Job struct {
 	Timeout time.Duration
 	// Log asks for an account of the passes that run, if the compiler can give one.
 	Log bool
+	// ForRun says that the output serves only to run programs, so a compiler need make nothing else.
+	ForRun bool
 	// Recording, if not nil, watches one of LLVM's tools as it compiles.
 	Recording *signal.Recording
 }
@@ -103,6 +105,8 @@ type Traits struct {
 	Verifies, VerifiesLast bool
 	// GlobalISel says that it uses that instruction selector, whose bugs are not the other's.
 	GlobalISel bool
+	// CPU, if not empty, is the backend for whose processors it writes the code that is run.
+	CPU string
 	// NotRun, if not empty, says why its output is not run, and what would make it run.
 	NotRun string
 	// Warning, if not empty, says why it will test less than its user may think.

@@ -23,6 +23,9 @@ func newLLC(t tool) Tunable {
 	if !t.options.Has("verify-machineinstrs") {
 		t.command = t.command.plus("-verify-machineinstrs")
 	}
+	if abi := t.options.Machine(t.triple).Arch.Guest.Linkable; abi != "" && !t.options.Has("target-abi") {
+		t.command = t.command.plus("-target-abi=" + abi)
+	}
 	return &llc{t}
 }
 
@@ -38,6 +41,10 @@ func (l *llc) expected(m platform.Machine) *Output {
 		o.NotRun = fmt.Sprintf("llc stops before it writes code; leave out -%s", stops[0].Name)
 	case m.IsCompute():
 		o.Code, o.Profile.Compute, o.Profile.HLSL, o.Profile.Triple = Shader, true, true, m.Triple
+	case l.options.RelaxesFloats() != "":
+		o.NotRun = "llc may compute other floats than the IR says; leave out " + l.options.RelaxesFloats()
+	case m.Arch.Guest.IsRun():
+		l.expectObject(o, m)
 	case err != nil:
 		o.NotRun = err.Error()
 	default:
@@ -58,7 +65,7 @@ func (l *llc) Traits() Traits {
 	general := o.Code != Shader
 	return Traits{
 		Tool: l.name, Profile: o.Profile, NotRun: o.NotRun, Batches: general, CompilesAlone: true, CompilesAllIR: general,
-		Verifies: true, GlobalISel: l.options.IsOn("global-isel"),
+		Verifies: true, GlobalISel: l.options.IsOn("global-isel"), CPU: o.CPU.Backend,
 	}
 }
 
@@ -72,30 +79,55 @@ func (l *llc) Probe(ctx context.Context) (err error) {
 	if l.Traits().Profile.Compute {
 		module = trivialShader
 	}
-	l.baseline, _, err = newBaseline(ctx, l.command, module)
-	return err
+	if l.baseline, _, err = newBaseline(ctx, l.command, module); err != nil {
+		return err
+	}
+	l.machines = new(machines)
+	l.tryMachine(ctx)
+	return ctx.Err()
+}
+
+// Accepts also finds out whether the code runs, which the traits then say.
+func (l *llc) Accepts(ctx context.Context) bool {
+	if !l.tool.Accepts(ctx) {
+		return false
+	}
+	l.tryMachine(ctx)
+	return true
 }
 
 // diagnostic matches an error that llc reports and goes on from, in no fit state.
 var diagnostic = regexp.MustCompile(`(?m)^(\S+: )?error: (?:\S+:\d+:\d+: )?(?:in function .*?\): )?(.*)`)
 
-func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
-	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
-	exit, err := compile(ctx, l.name, l.commandFor(job), text.Append(nil, job.Module))
+// run is like compile, and also reads llc's own way of refusing.
+func (l *llc) run(ctx context.Context, command Command, machine platform.Machine, module []byte) ([]byte, error) {
+	exit, err := compile(ctx, l.name, command, module)
 	if f, failed := errors.AsType[*Failure](err); failed {
 		f.Backend = machine.Arch.Backend
 		if m := diagnostic.FindSubmatch(exit.Stderr); m != nil && f.Kind != crash.Hung {
 			f.Kind, f.Pass, f.Message = crash.Declined, "", "error: "+string(m[2])
 		}
 	}
+	return exit.Stdout, err
+}
+
+func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
+	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
+	o := l.expected(machine)
+	if o.Code == Object {
+		l.addBuilds(o, machine, job)
+		if job.ForRun && l.machines.runs(l.machineKey(machine)) {
+			return o, nil
+		}
+	}
+	stdout, err := l.run(ctx, l.commandFor(job), machine, text.Append(nil, job.Module))
 	if err != nil {
 		return nil, err
 	}
-	o := l.expected(machine)
 	if o.Code == Shader {
-		return o, l.readShader(o, exit.Stdout)
+		return o, l.readShader(o, stdout)
 	}
-	o.Assembly = string(exit.Stdout)
+	o.Assembly = string(stdout)
 	if !hasCodeFor(o.Assembly, job.Module) {
 		return nil, fmt.Errorf("%s wrote no code", l.name)
 	}

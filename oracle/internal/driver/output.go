@@ -25,15 +25,18 @@ const (
 	Shader // IR for a DirectX compute shader, which may be DXIL
 	GCN    // assembly for an emulated GPU
 	JIT    // nothing yet: the compiler compiles a program as it runs it
+	Object // a CPU's code, which is compiled again with the calls that are to be made
 )
 
 // Output is what a compiler made of a module.
 type Output struct {
 	Code     Code
 	Module   *ir.Module // of IR and Shader
-	Assembly string     // of Opaque and GCN
-	Log      string     // the account of passes that the job asked for
-	Profile  Profile
+	Assembly string     // of Opaque and GCN, and of Object unless the job was only for a run
+	// Listing, if not nil, stands in for Assembly once an object has been made.
+	Listing func() string
+	Log     string // the account of passes that the job asked for
+	Profile Profile
 	// NotRun says why Opaque code is not run, and what would make it run.
 	NotRun string
 	// Liberties are what the command allows the compiler of IR, beyond LangRef.
@@ -41,6 +44,7 @@ type Output struct {
 	// DXIL, if not nil, is the text of a Shader that claims to be DXIL, and is not yet verified.
 	DXIL *text.Source
 	GPU  GPUCode
+	CPU  CPUCode
 	// Execute runs a JIT on a whole program. Its error is as that of [Driver.Compile],
 	// and comes with how the process ended.
 	Execute func(ctx context.Context, program []byte) (child.Exit, error)
@@ -103,4 +107,12 @@ func readValidIR(tool string, stdout []byte) (*ir.Module, error) {
 		return nil, err
 	}
 	return m, verifyIR(m, source)
+}
+
+// AssemblyOrListing returns the code as text, or "".
+func (o *Output) AssemblyOrListing() string {
+	if o.Listing != nil {
+		return o.Listing()
+	}
+	return o.Assembly
 }

@@ -44,6 +44,8 @@ type installed struct {
 	// These are opt's. layouts has an *ir.Layout for each other triple that a mix has tried.
 	passes  *passList
 	layouts *sync.Map
+	// machines is llc's.
+	machines *machines
 }
 
 // with returns the tool's driver for a command line.

@@ -29,6 +29,7 @@ type machine struct {
 	drew         bool
 	onBreach     func(*ir.Value, ir.Flags) bool
 	onMisaligned func(*ir.Value)
+	onFloats     func(*ir.Value, FloatKinds)
 	trace        map[*ir.Value][]cell
 	watch        *Watch
 	blocks       int // that a watched run has entered
@@ -60,9 +61,9 @@ func (m *machine) start(p *Program, options Options) *machine {
 	m.table, m.top = slices.Grow(m.table, len(p.symbols))[:len(p.symbols)], p.end
 	m.events = options.Events || options.source != nil
 	m.source, m.batch = options.source, options.Batch
-	m.watch = options.Watch
+	m.watch, m.onFloats = options.Watch, options.Floats
 	m.scheduleProbe()
-	if options.Trace {
+	if options.Trace || options.Floats != nil {
 		m.trace = map[*ir.Value][]cell{}
 	}
 	return m
@@ -174,6 +175,9 @@ func (m *machine) record(fn *function, b *block, regs []cell) {
 				m.trace[v] = append(m.trace[v][:0], regs[at.first:at.first+at.n]...)
 			}
 		}
+	}
+	if m.onFloats != nil {
+		m.reportFloats(b.source)
 	}
 }
 

@@ -108,7 +108,9 @@ type Options struct {
 	Misaligned func(at *ir.Value)
 	// Trace keeps the last value of each instruction for [Outcome.Constant].
 	Trace bool
-	Watch *Watch
+	// Floats, if set, is told of the kinds of float that each instruction takes and gives.
+	Floats func(*ir.Value, FloatKinds)
+	Watch  *Watch
 
 	// Events lets a source call unknown functions and use foreign memory, and counts a
 	// trap, an exception and an endless loop as ends. Only a run with Against can be compared with it.
@@ -182,7 +184,7 @@ func attempt(work func()) (stopped *stop) {
 // Run runs the module's constructors and then a function that it defines. In mode
 // Every it follows one path; see [Program.Cover].
 func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
-	if input.VScale != 0 && p.vscale == 0 && p.ideal {
+	if input.VScale != 0 && p.vscale == 0 && (p.ideal || p.takesVScale) {
 		return p.runScaled(f, input, options)
 	}
 	if len(options.Against) == 0 {

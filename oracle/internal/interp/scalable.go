@@ -23,6 +23,8 @@ const MaxVScale = 16
 type hardware struct {
 	// ideal says that the machine is just as the IR describes it. It is not if the other run is on a real one.
 	ideal bool
+	// takesVScale says that the input decides vscale, though the machine is a real one.
+	takesVScale bool
 
 	scalable *bool            // nil until asked
 	scaled   map[int]*Program // by vscale
@@ -38,6 +40,12 @@ type hardware struct {
 // A program in mode One is always ideal.
 func (p *Program) Ideal() *Program {
 	p.ideal = true
+	return p
+}
+
+// TakeVScale says that the machine has scalable vectors of the length that an input states, and returns p.
+func (p *Program) TakeVScale() *Program {
+	p.takesVScale = true
 	return p
 }
 
@@ -136,7 +144,7 @@ func (p *Program) runScaled(f *ir.Func, input Input, options Options) *Outcome {
 }
 
 func (p *Program) scale(vscale int) {
-	s := scaler{layout: p.layout, hardware: hardware{ideal: true, vscale: vscale, originals: map[*ir.Value]*ir.Value{}, refused: map[*ir.Value]bool{}}}
+	s := scaler{layout: p.layout, hardware: hardware{ideal: p.ideal, vscale: vscale, originals: map[*ir.Value]*ir.Value{}, refused: map[*ir.Value]bool{}}}
 	m := p.module.Fork()
 	for _, f := range p.module.Funcs() {
 		if isScalable(f) {

@@ -14,6 +14,25 @@ type Call struct {
 	Record Record
 }
 
+// ThunksOf returns the names of a module's thunks.
+func ThunksOf(m *ir.Module) (names []string) {
+	for _, f := range m.Funcs() {
+		if strings.HasSuffix(f.Name(), thunkSuffix) {
+			names = append(names, f.Name())
+		}
+	}
+	return names
+}
+
+// Table returns the text of an array of thunks. It goes after the module that has them.
+func Table(m *ir.Module, name string, thunks []string) string {
+	bytes, entries := m.PointerTo(ir.I8, 0), make([]string, len(thunks))
+	for i, thunk := range thunks {
+		entries[i] = fmt.Sprintf("%s bitcast (%s @%s to %[1]s)", bytes, m.Func(thunk).Ref().Type(), ir.AppendName(nil, thunk))
+	}
+	return fmt.Sprintf("@%s = constant [%d x %s] [%s]\n", name, len(thunks), bytes, strings.Join(entries, ", "))
+}
+
 // Driver returns the text of a @main that makes each call, and then writes all the
 // records to stdout. It goes after the module that has the thunks.
 func Driver(m *ir.Module, calls []Call) string {

@@ -7,7 +7,7 @@
 package native
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -35,22 +35,25 @@ type Thunk struct {
 	labels []label
 }
 
-// label says what lies in a record from an offset on.
+// label says what lies in a record from an offset on, starting with which of its bytes.
 type label struct {
 	offset int
 	what   string
+	first  int
 }
 
-// NewThunk adds to a module the thunk of one of its functions. The variables
-// are those that the function may change, which the thunk first resets.
-func NewThunk(m *ir.Module, f *ir.Func, variables []*ir.Global) (*Thunk, error) {
-	if err := checkSignature(f); err != nil {
+// NewThunk adds to a module the thunk of one of its functions. That first resets the variables
+// which the function can reach.
+func NewThunk(m *ir.Module, f *ir.Func) (*Thunk, error) {
+	variables, err := variablesOf(m, f)
+	if err := cmp.Or(checkSignature(f), err); err != nil {
 		return nil, err
 	}
 	t := &Thunk{module: m, callee: f}
 	signature := ir.FuncType(ir.Void, []*ir.Type{m.PointerTo(ir.I8, 0)}, false)
-	t.Func = ir.NewFunc(ir.GlobalRef(f.Name()+".thunk", m.PointerTo(signature, 0)), signature)
+	t.Func = ir.NewFunc(ir.GlobalRef(f.Name()+thunkSuffix, m.PointerTo(signature, 0)), signature)
 	t.Func.Params()[0].SetName(recordName)
+	t.Func.SetCallAttrs(ir.CallAttrs{Func: machineAttrs(f)})
 	t.block = t.Func.AddBlock("")
 	for _, g := range variables {
 		first := ir.NewGlobal(ir.GlobalConstant, ir.GlobalRef(g.Name()+".first", g.Ref().Type()), g.ValueType(), g.Init())
@@ -64,11 +67,11 @@ func NewThunk(m *ir.Module, f *ir.Func, variables []*ir.Global) (*Thunk, error) 
 	}
 	call := ir.Call(f, args...)
 	call.SetCallAttrs(ir.CallAttrs{Conv: f.CallAttrs().Conv, Params: f.CallAttrs().Params, Result: f.CallAttrs().Result})
-	t.labels = append(t.labels, label{t.size, "the result"})
+	t.labels = append(t.labels, label{offset: t.size, what: "the result"})
 	t.write(t.block.Append(call))
 	for _, g := range variables {
 		if !g.IsInternal() {
-			t.labels = append(t.labels, label{t.size, "@" + g.Name()})
+			t.labels = append(t.labels, label{offset: t.size, what: "@" + g.Name()})
 			t.copy(t.take(int(m.Layout().StoreSize(g.ValueType()))), g.Ref(), g.ValueType())
 		}
 	}
@@ -77,7 +80,14 @@ func NewThunk(m *ir.Module, f *ir.Func, variables []*ir.Global) (*Thunk, error) 
 	return t, nil
 }
 
-const recordName = "record"
+const recordName, thunkSuffix = "record", ".thunk"
+
+// machineAttrs returns those of a function on which its callers must agree with it.
+func machineAttrs(f *ir.Func) ir.Attrs {
+	return slices.DeleteFunc(slices.Clone(f.CallAttrs().Func), func(a ir.Attr) bool {
+		return !slices.Contains([]string{"target-cpu", "target-features", "use-soft-float", "min-legal-vector-width", "prefer-vector-width"}, a.Name)
+	})
+}
 
 func checkSignature(f *ir.Func) error {
 	var plain func(t *ir.Type) bool
@@ -145,6 +155,9 @@ func (t *Thunk) read(typ *ir.Type) *ir.Value {
 		return v
 	}
 	x := t.block.Append(ir.Load(holder(typ), t.pointerAs(t.take(holder(typ).Bits()/8), holder(typ)), slotBytes))
+	if typ.IsInt() && typ.Bits() < holder(typ).Bits() { // so that the filler above it gets into the register
+		x.SetFlags(ir.Volatile)
+	}
 	if typ.IsPointer() {
 		return t.cast(ir.OpBitCast, t.at(x), typ)
 	}
@@ -169,56 +182,80 @@ func (t *Thunk) write(v *ir.Value) {
 // Record is the state of one call.
 type Record struct {
 	Bytes  []byte
+	VScale int
 	labels []label
 }
 
 var errNoBits = errors.New("unsupported: an input that is poison or undef, or a pointer into no buffer")
 
-// Record lays out an input, for a little-endian machine.
+// guardBytes lie on each side of a buffer, at the least.
+const guardBytes = 16
+
+// filler is what a record holds where nothing else is, as zeros would hide a missing extension or a stray store.
+func filler(n int) []byte {
+	fill := make([]byte, n)
+	for i := range fill {
+		fill[i] = 0xa5 + byte(i%7)
+	}
+	return fill
+}
+
+// Record lays out an input.
 func (t *Thunk) Record(p *interp.Program, input interp.Input) (Record, error) {
-	r, starts := Record{Bytes: make([]byte, t.size), labels: slices.Clip(t.labels)}, []int{}
+	r, starts := Record{Bytes: filler(t.size), VScale: input.VScale, labels: slices.Clip(t.labels)}, []int{}
 	for i, buffer := range input.Buffers {
 		if buffer.Poison != nil {
 			return r, errNoBits
 		}
-		start := roundUp(len(r.Bytes)+1, Align) + buffer.Skew%Align
-		r.Bytes = append(append(r.Bytes, make([]byte, start-len(r.Bytes))...), buffer.Data...)
-		starts, r.labels = append(starts, start), append(r.labels, label{start, fmt.Sprint("&", i)})
+		start := roundUp(len(r.Bytes)+guardBytes, Align) + buffer.Skew%Align
+		r.Bytes = append(append(r.Bytes, filler(start-len(r.Bytes))...), buffer.Data...)
+		name := fmt.Sprint("&", i)
+		starts, r.labels = append(starts, start), append(r.labels, label{start - guardBytes, name, -guardBytes})
 	}
-	r.Bytes = append(r.Bytes, make([]byte, roundUp(len(r.Bytes)+1, Align)-len(r.Bytes))...)
+	r.Bytes = append(r.Bytes, filler(roundUp(len(r.Bytes)+guardBytes, Align)-len(r.Bytes))...)
 	slots := r.Bytes
 	for i, param := range t.callee.Params() {
 		leaves, _ := p.Leaves(param.Type())
 		lanes := append(slices.Clip(input.Lanes(interp.ParamName(t.callee, i))), make([]interp.Lane, len(leaves))...)
 		for n, leaf := range leaves {
 			lane, size := lanes[n], holder(leaf).Bits()/8
+			value, bits := new(big.Int).SetUint64(lane.Bits), leaf.Bits()
 			switch {
 			case lane.Kind == interp.Pointer && leaf.IsPointer():
-				binary.LittleEndian.PutUint64(slots, uint64(starts[lane.Buffer])+lane.Bits)
+				value, bits = value.SetUint64(uint64(starts[lane.Buffer])+lane.Bits), 8*size
 			case lane.Kind != interp.Number || leaf.IsPointer():
 				return r, errNoBits
 			case lane.Wide != nil:
-				new(big.Int).Mod(lane.Wide, new(big.Int).Lsh(big.NewInt(1), uint(8*size))).FillBytes(slots[:size])
-				slices.Reverse(slots[:size])
-			default:
-				binary.LittleEndian.PutUint64(slots, lane.Bits)
+				value = lane.Wide
 			}
+			t.putLowBits(slots[:size], value, bits)
 			slots = slots[size:]
 		}
 	}
 	return r, nil
 }
 
+// putLowBits leaves the other bits of a holder as they are.
+func (t *Thunk) putLowBits(holder []byte, value *big.Int, bits int) {
+	low := new(big.Int).Lsh(big.NewInt(1), uint(bits))
+	all := new(big.Int).SetBytes(holder)
+	all.Lsh(all.Rsh(all, uint(bits)), uint(bits)).Or(all, low.Mod(value, low)).FillBytes(holder)
+	if !t.module.Layout().BigEndian() {
+		slices.Reverse(holder)
+	}
+}
+
 // Input is what the interpreter calls the thunk with. The machine may put the record anywhere.
 func (r Record) Input() interp.Input {
-	return interp.Input{Args: []interp.Arg{{Name: recordName, Lanes: []interp.Lane{{Kind: interp.Pointer}}}}, Buffers: []interp.Buffer{{Data: r.Bytes, Align: Align}}}
+	args := []interp.Arg{{Name: recordName, Lanes: []interp.Lane{{Kind: interp.Pointer}}}}
+	return interp.Input{Args: args, Buffers: []interp.Buffer{{Data: r.Bytes, Align: Align}}, VScale: r.VScale}
 }
 
 // Where names a byte of the record.
 func (r Record) Where(offset int) string {
 	for _, l := range slices.Backward(r.labels) {
 		if offset >= l.offset {
-			return fmt.Sprintf("the bytes at %s+%d", l.what, offset-l.offset)
+			return fmt.Sprintf("the bytes at %s%+d", l.what, l.first+offset-l.offset)
 		}
 	}
 	return "an argument's slot"

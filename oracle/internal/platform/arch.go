@@ -27,6 +27,8 @@ type Arch struct {
 	Hosted, BFloat, X87 bool
 	// GOARCH is Go's name for it, if lli can be judged on such a host.
 	GOARCH string
+	// Guest says how the code that llc writes for it is run.
+	Guest Guest
 
 	// Triple, if not empty, puts it among the default targets of an llc whose --version has Listed.
 	Triple, Listed string
@@ -49,58 +51,69 @@ const (
 var Archs = []Arch{
 	{
 		Name: "x86_64", Aliases: []string{"x86-64", "amd64"}, Backend: "x86", Family: []string{"x86"},
-		Hosted: true, BFloat: true, X87: true, GOARCH: "amd64",
+		Hosted: true, BFloat: true, X87: true, GOARCH: "amd64", Guest: x86Guest,
 		Triple: UsualTriple, Listed: "x86-64", GlobalISel: true, Optimised: true,
 		Processors: "|-mcpu=x86-64-v2|-mcpu=x86-64-v3|-mcpu=x86-64-v4|-mcpu=znver2|-mcpu=icelake-server|-mcpu=sapphirerapids|-mcpu=bdver2",
 	},
 	{
 		Name: "aarch64", Aliases: []string{"arm64"}, Backend: "aarch64", Family: []string{"aarch64", "arm64"},
-		Scalable: []string{"sve", "sve2"}, Hosted: true, BFloat: true, GOARCH: "arm64",
+		Scalable: []string{"sve", "sve2"}, Hosted: true, BFloat: true, GOARCH: "arm64", Guest: aarch64Guest,
 		Triple: "aarch64-unknown-linux-gnu", Listed: "aarch64", GlobalISel: true, Optimised: true,
 		Processors: "|-mattr=+sve2|-mattr=+fullfp16,+dotprod,+i8mm|-mcpu=neoverse-v1|-mcpu=apple-a14",
 	},
 	{
-		Name: "riscv64", Backend: "riscv", Family: []string{"riscv"}, Scalable: []string{"v"}, Hosted: true,
+		Name: "riscv64", Backend: "riscv", Family: []string{"riscv"}, Scalable: []string{"v"}, Hosted: true, Guest: riscvGuest("64"),
 		Triple: "riscv64-unknown-linux-gnu", Listed: "riscv64", GlobalISel: true, Optimised: true,
 		Processors: "-mattr=+m,+f,+d|-mattr=+m,+f,+d,+v|-mattr=+m,+f,+d,+v,+zfh,+zba,+zbb,+zbs",
 	},
 	{
-		Name: "i686", Backend: "x86", Family: []string{"i386", "i486", "i586"},
+		Name: "i686", Backend: "x86", Family: []string{"i386", "i486", "i586"}, Guest: i686Guest,
 		Triple: "i686-unknown-linux-gnu", Listed: "x86", Processors: "|-mcpu=pentium4|-mcpu=haswell",
 	},
 	{
-		Name: "armv7a", Backend: "arm", Family: []string{"arm"},
+		Name: "armv7a", Backend: "arm", Family: []string{"arm"}, Guest: armGuest,
 		Triple: "armv7a-unknown-linux-gnueabihf", Listed: "arm", Processors: "|-mcpu=cortex-a15|-mcpu=cortex-a55",
 	},
 	{
-		Name: "thumbv8.1m.main", Backend: "arm", Family: []string{"thumb"},
+		Name: "thumbv7a", Backend: "arm", Family: []string{"thumb"}, Guest: armGuest,
+		Triple: "thumbv7a-unknown-linux-gnueabihf", Listed: "thumb", Processors: "|-mcpu=cortex-a15|-mcpu=cortex-a55",
+	},
+	{
+		Name: "thumbv8.1m.main", Backend: "arm", Guest: armGuest,
 		Triple: "thumbv8.1m.main-none-eabi", Listed: "thumb", Processors: "|-mattr=+mve.fp|-mcpu=cortex-m55",
 	},
 	{
-		Name: "riscv32", Backend: "riscv", Scalable: []string{"v"},
+		Name: "riscv32", Backend: "riscv", Scalable: []string{"v"}, Guest: riscvGuest("32"),
 		Triple: "riscv32-unknown-linux-gnu", Listed: "riscv32", Processors: "-mattr=+m|-mattr=+m,+f,+d,+zbb|-mattr=+m,+f,+d,+v",
 	},
 	{
 		Name: "powerpc64le", Aliases: []string{"ppc64le"}, Backend: "powerpc", Family: []string{"powerpc", "ppc"}, Hosted: true,
+		Guest:  powerGuest("ppc64le", ""),
 		Triple: "powerpc64le-unknown-linux-gnu", Listed: "ppc64le", Processors: "|-mcpu=pwr9|-mcpu=pwr10",
 	},
 	{
-		Name: "s390x", Aliases: []string{"systemz"}, Backend: "s390x", Hosted: true,
+		Name: "s390x", Aliases: []string{"systemz"}, Backend: "s390x", Hosted: true, Guest: s390xGuest,
 		Triple: "s390x-unknown-linux-gnu", Listed: "systemz", Processors: "|-mcpu=z13|-mcpu=z15",
 	},
 	{
-		Name: "mips64el", Backend: "mips", Family: []string{"mips"},
+		Name: "mips64el", Backend: "mips", Family: []string{"mips"}, Guest: mips64Guest("mips64el"),
 		Triple: "mips64el-unknown-linux-gnuabi64", Listed: "mips64el", Processors: "|-mcpu=mips64r6",
 	},
 	{
-		Name: "loongarch64", Backend: "loongarch64", Family: []string{"loongarch"},
-		Triple: "loongarch64-unknown-linux-gnu", Listed: "loongarch64", Processors: "-mattr=+d|-mattr=+lsx|-mattr=+lasx",
+		Name: "loongarch64", Backend: "loongarch64", Family: []string{"loongarch"}, Guest: loongArchGuest,
+		Triple: "loongarch64-unknown-linux-gnu", Listed: "loongarch64", Processors: "-mattr=+d,-lsx|-mattr=+lsx|-mattr=+lasx",
 	},
 	{
-		Name: "wasm32", Backend: "wasm", Family: []string{"wasm"},
+		Name: "wasm32", Backend: "wasm", Family: []string{"wasm"}, Guest: wasmGuest,
 		Triple: "wasm32-unknown-unknown", Listed: "wasm32", Processors: "|-mattr=+simd128",
 	},
-	{Name: "powerpc64", Aliases: []string{"ppc64"}, Backend: "powerpc"},
+	{
+		Name: "powerpc64", Aliases: []string{"ppc64"}, Backend: "powerpc", Guest: powerGuest("ppc64", "elfv2"),
+		Triple: "powerpc64-unknown-linux-gnu", Listed: "ppc64", Processors: "|-mcpu=pwr7|-mcpu=pwr9|-mcpu=pwr10",
+	},
+	{Name: "mips64", Backend: "mips", Guest: mips64Guest("mips64")},
+	{Name: "mipsel", Backend: "mips", Guest: mips32Guest("mipsel")},
+	{Name: "mips", Backend: "mips", Guest: mips32Guest("mips")},
 	{
 		Name: AMDGCN, Backend: AMDGCN, BFloat: true, Listed: AMDGCN, GlobalISel: true, // its default targets are in GPUs
 		Layout: layout("e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-" +
@@ -128,7 +141,7 @@ func layout(text string) *ir.Layout {
 }
 
 // LookupArch returns the architecture with a name. One without a row has only what
-// it shares with its family: the backend, and the features that bring scalable vectors.
+// it shares with its family: the backend, the features that bring scalable vectors, and a way to try its code.
 func LookupArch(name string) Arch {
 	for _, arch := range Archs {
 		if arch.Name == name || slices.Contains(arch.Aliases, name) {
@@ -138,7 +151,7 @@ func LookupArch(name string) Arch {
 	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
 	for _, arch := range Archs {
 		if slices.ContainsFunc(arch.Family, starts) {
-			return Arch{Name: name, Backend: arch.Backend, Scalable: arch.Scalable}
+			return Arch{Name: name, Backend: arch.Backend, Scalable: arch.Scalable, Guest: arch.Guest}
 		}
 	}
 	return Arch{Name: name, Backend: name}

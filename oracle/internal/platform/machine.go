@@ -79,7 +79,7 @@ func (m Machine) Emulation() (Emulation, error) {
 	case DXIL:
 		return Emulation{}, errors.New("only compute shaders are run; give a triple that ends in -compute")
 	default:
-		return Emulation{}, fmt.Errorf("code for %s is not run; only this machine's own is, by an lli target", m.Arch.Name)
+		return Emulation{}, fmt.Errorf("code for %s is not run, as there is no emulator for it here", m.Arch.Name)
 	}
 	for _, system := range []string{"amdpal", "mesa3d"} {
 		if m.mentions(system) {

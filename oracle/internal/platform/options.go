@@ -145,6 +145,33 @@ func (o Options) Words() (words []string) {
 	return words
 }
 
+// abiNames are the options, besides the processor and its features, on which modules must agree to be linked.
+var abiNames = []string{"target-abi", "float-abi", "meabi", "relocation-model", "code-model"}
+
+// OfMachine returns the options that say what the code runs on, and not how it is compiled.
+func (o Options) OfMachine() Options {
+	return slices.DeleteFunc(slices.Clone(o), func(option Option) bool {
+		return option.Role != Processor && option.Role != FeatureSet && !slices.Contains(abiNames, option.Name)
+	})
+}
+
+// Except returns the options that have none of some names.
+func (o Options) Except(names ...string) Options {
+	return slices.DeleteFunc(slices.Clone(o), func(option Option) bool { return slices.Contains(names, option.Name) })
+}
+
+var relaxingWords = regexp.MustCompile(`^--?(enable-[\w-]+-fp-math(=(1|true))?|fp-contract[= ]fast|denormal-fp-math(-f32)?[= ]p.*|limit-float-precision.*)$`)
+
+// RelaxesFloats returns an option that lets llc compute other floats than the IR says, or "".
+func (o Options) RelaxesFloats() string {
+	for _, option := range o {
+		if words := strings.Join(option.Words, " "); relaxingWords.MatchString(words) {
+			return words
+		}
+	}
+	return ""
+}
+
 var (
 	riskyName = regexp.MustCompile(`^(load|o)$|plugin|-output|file|path|dir|exec-on|print-changed|time-trace|interactive|crash-diagnostics`)
 	riskyWord = regexp.MustCompile(`\b(view|dot)-|gcov|^@|[/\\]`)

@@ -27,29 +27,11 @@ type host struct {
 	stdout  []byte
 }
 
-// plan is what the sources of one case gave, in the order in which compare asks.
-type plan struct {
-	trials []Trial
-	calls  []hostCall
-}
-
-// hostCall is one input. It is run only if it has a record.
-type hostCall struct {
-	native.Call
-	seen         observation // so far
-	source, want *interp.Outcome
-	start        int // of its record in the output
-}
-
 func newHost(o *driver.Output) Runner { return &host{Output: o, planned: map[*Case]*plan{}} }
 
 // withHostLayout returns a module that may be added to.
 func (r *host) withHostLayout(m *ir.Module) *ir.Module {
-	m, header := m.Fork(), m.Header()
-	header.Layout = cmp.Or(header.Layout, r.Profile.Layout)
-	header.TypedPointers = header.TypedPointers || r.Profile.Dialect.TypedPointers()
-	m.SetHeader(header)
-	return m
+	return forMachine(m, cmp.Or(m.Header().Layout, r.Profile.Layout), r.Profile.Dialect.TypedPointers())
 }
 
 // print leaves out the layout that was only probed, as the real one says more.
@@ -71,7 +53,7 @@ func (r *host) Load(ctx context.Context, compiled *ir.Module, cases []*Case) err
 	var calls []native.Call
 	size := 0
 	for _, c := range cases {
-		p := r.plan(m, c)
+		p := planner{module: m}.plan(c)
 		for i := range p.calls {
 			if call := &p.calls[i]; call.want != nil {
 				call.start = size
@@ -90,19 +72,8 @@ func (r *host) Load(ctx context.Context, compiled *ir.Module, cases []*Case) err
 }
 
 func (r *host) Compare(ctx context.Context, c *Case) Result {
-	calls := r.planned[c].calls
-	return compare(ctx, c, r.planned[c].trials, func(*ir.Func, interp.Input) observation {
-		call := calls[0]
-		calls = calls[1:]
-		if call.want == nil {
-			return call.seen
-		}
-		d, offset := call.want.CompareBuffer(0, r.stdout[call.start:][:len(call.Record.Bytes)])
-		if d == nil {
-			return call.seen
-		}
-		d.Where = call.Record.Where(offset)
-		return differs(d, call.source)
+	return r.planned[c].compare(ctx, c, func(call *plannedCall) observation {
+		return call.compare(r.stdout[call.start:][:len(call.Record.Bytes)])
 	})
 }
 
@@ -122,74 +93,6 @@ func (r *host) unfit(m *ir.Module) string {
 		}
 	}
 	return ""
-}
-
-// plan runs a case's source, and adds its thunks to the module that has its functions.
-func (r *host) plan(m *ir.Module, c *Case) *plan {
-	own := r.withHostLayout(c.Module)
-	source := interp.Load(own, interp.Every)
-	p := &plan{trials: c.Trials(source)}
-	for i, t := range p.trials {
-		if t.Inputs == nil {
-			continue
-		}
-		wrapped := own.Fork()
-		thunk, err := newThunk(wrapped, t.Func)
-		if err != nil { // one input stands for them all
-			p.trials[i].Inputs = slices.Values([]interp.Input{{}})
-			p.calls = append(p.calls, hostCall{seen: cannotRun(err.Error())})
-			continue
-		}
-		for _, g := range wrapped.Globals() {
-			m.PutGlobal(g)
-		}
-		for _, f := range wrapped.Funcs() {
-			m.PutFunc(f)
-		}
-		chosen, program := slices.Collect(t.Inputs), interp.Load(wrapped, interp.Every)
-		p.trials[i].Inputs = slices.Values(chosen)
-		for _, input := range chosen {
-			// In a record the buffers are one object, so their bounds are checked by a run apart.
-			outcome := source.Run(t.Func, input, interp.Options{Steps: c.StepLimit(t.Func)})
-			p.calls = append(p.calls, planCall(outcome, program, thunk, input))
-		}
-	}
-	return p
-}
-
-func newThunk(m *ir.Module, f *ir.Func) (*native.Thunk, error) {
-	variables := slices.DeleteFunc(slices.Clone(m.Globals()), func(g *ir.Global) bool { return g.Kind() != ir.GlobalVariable })
-	if slices.ContainsFunc(variables, func(g *ir.Global) bool { return g.Init() == nil || ir.IsIntrinsic(g.Name()) }) {
-		return nil, errors.New("unsupported: variables of other modules")
-	}
-	return native.NewThunk(m, f, variables)
-}
-
-func planCall(source *interp.Outcome, wrapped *interp.Program, thunk *native.Thunk, input interp.Input) hostCall {
-	switch {
-	case !source.Finished():
-		return hostCall{seen: unfinished("the source", source)}
-	case source.End != interp.Returned || len(source.Stdout) > 0:
-		return hostCall{seen: cannotRun("unsupported: a function that writes to stdout or exits")}
-	case source.Doubtful: // one run covers only one way of a branch
-		return hostCall{seen: undetermined(doubtful)}
-	}
-	record, err := thunk.Record(wrapped, input)
-	if err != nil {
-		return hostCall{seen: cannotRun(err.Error())}
-	}
-	want := wrapped.Run(thunk.Func, record.Input(), interp.Options{Steps: outputSteps(source.Steps)})
-	switch {
-	case want.End != interp.Returned:
-		return hostCall{seen: unfinished("the source", want)}
-	case want.Doubtful:
-		return hostCall{seen: undetermined("it branches on an address")}
-	}
-	yield := source.Yield(input, interp.View{})
-	if want.Yield(record.Input(), interp.View{}) == interp.OnlyFree { // in a record, addresses are free too
-		yield = interp.OnlyFree
-	}
-	return hostCall{Call: native.Call{Thunk: thunk, Record: record}, seen: observation{yield: yield}, source: source, want: want}
 }
 
 // loadProgram compares what a whole program prints, and its exit status.
@@ -216,7 +119,7 @@ func (r *host) loadProgram(ctx context.Context, m *ir.Module, cases []*Case) err
 		d.Want, d.Got = fmt.Sprintf(show, want.Stdout, uint8(want.Status)), fmt.Sprintf(show, exit.Stdout, exit.Status)
 		seen = differs(d, want)
 	}
-	r.planned[cases[0]] = &plan{trials: []Trial{{Func: main, Inputs: slices.Values([]interp.Input{input})}}, calls: []hostCall{{seen: seen}}}
+	r.planned[cases[0]] = &plan{trials: []Trial{{Func: main, Inputs: slices.Values([]interp.Input{input})}}, calls: []plannedCall{{seen: seen}}}
 	return nil
 }
 

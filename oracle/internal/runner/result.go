@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/guest"
 	"github.com/irsift/irsift/oracle/internal/interp"
 )
 
@@ -51,6 +52,10 @@ type Mismatch struct {
 	At, Listing string
 	// Suspect is a guess at the stage that is at fault, or "".
 	Suspect string
+	// Control says how the same code fares when it is compiled otherwise.
+	Control string
+	// Program, if not nil, makes one that shows it with no irsift.
+	Program func(context.Context) (guest.Program, error)
 }
 
 // Total adds up the functions, and returns the commonest of their reasons.

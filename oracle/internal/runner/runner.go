@@ -29,6 +29,7 @@ var runners = map[driver.Code]func(*driver.Output) Runner{
 	driver.Shader: newShaders,
 	driver.GCN:    newEmulator,
 	driver.JIT:    newHost,
+	driver.Object: newCPU,
 }
 
 // For returns the runner of an output.

@@ -65,10 +65,10 @@ type Reader struct {
 }
 
 // NewReader takes the IR or the assembly that a compiler made, and its log of passes if it has one.
-func NewReader(module *ir.Module, assembly, log string) Reader {
+func NewReader(module *ir.Module, assembly func() string, log string) Reader {
 	return Reader{
 		module:   module,
-		listings: sync.OnceValue(func() map[string]string { return splitFunctions(assembly) }),
+		listings: sync.OnceValue(func() map[string]string { return splitFunctions(assembly()) }),
 		fired:    sync.OnceValue(func() map[string][]uint32 { return firedPasses(log) }),
 	}
 }

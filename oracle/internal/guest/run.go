@@ -1,0 +1,150 @@
+package guest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/irsift/irsift/oracle/internal/child"
+	"github.com/irsift/irsift/oracle/internal/plain"
+)
+
+// Call asks for one run of a thunk.
+type Call struct {
+	Thunk  int // its index in [Thunks]
+	Record []byte
+	// VScale is zero if any will do.
+	VScale int
+	// Steps are those that the interpreter took.
+	Steps int64
+}
+
+// Ending says how a call ended.
+type Ending struct {
+	Kind EndingKind
+	// Why is empty if it returned.
+	Why string
+	// Record is what a call that returned has left.
+	Record []byte
+	// Clobbered, if not zero, is the offset in the header of a witness that has changed.
+	Clobbered int
+}
+
+// EndingKind is a way for a call to end.
+type EndingKind uint8
+
+// The kinds of ending. NotRun is through no fault of the compiler.
+const (
+	Returned EndingKind = iota
+	Crashed
+	Hung
+	NotRun
+)
+
+// Run links an object and makes the calls. Once one has not returned, the later ones of its thunk are not run.
+func (m *Machine) Run(ctx context.Context, object []byte, calls []Call) ([]Ending, error) {
+	dir, err := os.MkdirTemp("", "irsift-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	program, err := m.link(ctx, dir, object)
+	if err != nil {
+		return nil, err
+	}
+	endings, byVScale := make([]Ending, len(calls)), map[int][]int{}
+	for i, call := range calls {
+		byVScale[call.VScale] = append(byVScale[call.VScale], i)
+	}
+	for _, vscale := range slices.Sorted(maps.Keys(byVScale)) {
+		for waiting := byVScale[vscale]; len(waiting) > 0; {
+			if waiting, err = m.runSome(ctx, program, calls, waiting, endings); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return endings, nil
+}
+
+// An emulated step takes about as long as an interpreted one, unless it calls a routine.
+const leastTime, timePerStep, mostTime = 2 * time.Second, 2 * time.Microsecond, 30 * time.Second
+
+// runSome starts one process for the waiting calls, and returns those that need another.
+func (m *Machine) runSome(ctx context.Context, program executable, calls []Call, waiting []int, endings []Ending) ([]int, error) {
+	var frames []byte
+	timeout := leastTime
+	for _, i := range waiting {
+		frames = append(append(frames, m.header(calls[i].Thunk, len(calls[i].Record))...), calls[i].Record...)
+		timeout = min(timeout+time.Duration(calls[i].Steps)*timePerStep, mostTime)
+	}
+	exit, err := m.execute(ctx, program.path(), calls[waiting[0]].VScale, frames, timeout)
+	if err != nil {
+		return nil, err
+	}
+	for n, i := range waiting {
+		size := HeaderSize + len(calls[i].Record)
+		if len(exit.Stdout) >= size {
+			endings[i] = Ending{Record: exit.Stdout[HeaderSize:size], Clobbered: firstDifference(frames[:HeaderSize], exit.Stdout)}
+			frames, exit.Stdout = frames[size:], exit.Stdout[size:]
+			continue
+		}
+		if n > 0 && (exit.Status == givesUp || exit.Exceeded != "") { // the earlier calls may have used it up
+			return waiting[n:], nil
+		}
+		endings[i] = m.ending(exit, program)
+		return slices.DeleteFunc(waiting[n+1:], func(later int) bool {
+			endings[later] = Ending{Kind: NotRun, Why: endings[i].Why}
+			return calls[later].Thunk == calls[i].Thunk
+		}), nil
+	}
+	return nil, nil
+}
+
+func firstDifference(header, frame []byte) int {
+	for i := range header {
+		if header[i] != frame[i] {
+			return max(i, 1)
+		}
+	}
+	return 0
+}
+
+func (m *Machine) execute(ctx context.Context, path string, vscale int, stdin []byte, timeout time.Duration) (child.Exit, error) {
+	if m.IsWasm {
+		return runWasm(ctx, path, stdin, timeout)
+	}
+	return m.child(ctx, child.Spec{Args: append(m.emulatorArgs(vscale), path), Stdin: stdin, Timeout: timeout})
+}
+
+// guestSignal is how QEMU says that the program, and not QEMU, has crashed.
+var guestSignal = regexp.MustCompile(`(?m)^qemu: uncaught target signal.*\n`)
+
+// faults are what wrong code dies of. An illegal instruction is likelier one that the machine lacks.
+var faults = []string{"SIGSEGV", "SIGBUS", "SIGFPE", "SIGTRAP"}
+
+func (m *Machine) ending(exit child.Exit, program executable) Ending {
+	complaint, _, _ := bytes.Cut(bytes.TrimSpace(guestSignal.ReplaceAll(exit.Stderr, nil)), []byte("\n"))
+	switch {
+	case exit.Exceeded == child.Time:
+		return Ending{Kind: Hung, Why: "it does not end"}
+	case len(complaint) > 0:
+		return Ending{Kind: NotRun, Why: fmt.Sprintf("%s fails: %s", m, plain.Line(string(complaint)))}
+	case exit.Signal == "SIGILL":
+		return Ending{Kind: NotRun, Why: fmt.Sprintf("an instruction that %s lacks", m)}
+	case exit.Status == givesUp:
+		return Ending{Kind: NotRun, Why: "more than the harness has room for"}
+	case exit.Status == callsAbsent || program.missing != nil:
+		names := m.namedIn(program.object, m.absent)
+		return Ending{Kind: NotRun, Why: "it calls what the harness lacks: " + plain.Line(strings.Join(names[:min(len(names), 4)], " or "))}
+	case slices.Contains(faults, exit.Signal) || m.IsWasm && exit.Signal != "":
+		return Ending{Kind: Crashed, Why: "it ends with " + exit.Signal}
+	}
+	return Ending{Kind: NotRun, Why: "the run ends with " + cmp.Or(exit.Signal, string(exit.Exceeded), fmt.Sprint("status ", exit.Status))}
+}

@@ -1,0 +1,39 @@
+package native
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
+
+// variablesOf returns the variables that a function can reach, or an error if it needs more than a bare process has.
+func variablesOf(m *ir.Module, f *ir.Func) (variables []*ir.Global, err error) {
+	if m.Global("llvm.global_ctors") != nil {
+		return nil, errors.New("unsupported: constructors")
+	}
+	seen, open := map[string]bool{f.Name(): true}, []string{f.Name()}
+	see := func(c *ir.Value) *ir.Value {
+		if c.Op() == ir.OpGlobal && !seen[c.Name()] {
+			seen[c.Name()], open = true, append(open, c.Name())
+		}
+		return c
+	}
+	for ; len(open) > 0; open = open[1:] {
+		switch g, callee := m.Global(open[0]), m.Func(open[0]); {
+		case callee != nil:
+			for v := range callee.Instrs() {
+				for _, arg := range v.Args() {
+					if arg.IsConst() {
+						ir.MapConst(arg, see)
+					}
+				}
+			}
+		case g == nil || g.Init() == nil:
+			return nil, errors.New("unsupported: variables of other modules")
+		default:
+			ir.MapConst(g.Init(), see)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Globals()), func(g *ir.Global) bool { return g.Kind() != ir.GlobalVariable || !seen[g.Name()] }), nil
+}

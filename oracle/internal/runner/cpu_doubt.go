@@ -1,0 +1,165 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/driver"
+	"github.com/irsift/irsift/oracle/internal/guest"
+	"github.com/irsift/irsift/oracle/internal/interp"
+	"github.com/irsift/irsift/oracle/internal/platform"
+)
+
+// A difference on a CPU may be the machine's, the emulator's or the harness's, so it is doubted in steps:
+//
+//  1. If the run met floats on which the machine may lawfully differ, it is no finding.
+//  2. The program is compiled otherwise. If that gives the right answer, the rest is known to work.
+//  3. If it crashes or hangs even when the harness's compiler compiles it, it is likelier to need what a bare process lacks.
+//  4. Each routine that it calls is tried on the operation that it stands for. If all work, it is a
+//     finding, which says that nothing has confirmed it.
+//
+// A batch has only the first step, as what it finds is judged again alone.
+
+// doubts weighs the differences of one case.
+type doubts struct {
+	*cpu
+	// excuse, once not empty, stands for the later inputs too.
+	excuse string
+}
+
+func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation) observation {
+	if why := d.lawfulDifference(call); why != "" {
+		return cannotRun("the output: " + why)
+	}
+	if d.CPU.Controls == nil {
+		return seen
+	}
+	m := seen.mismatch
+	m.Program = func(ctx context.Context) (guest.Program, error) { return d.example(ctx, call) }
+	if d.excuse == "" {
+		m.Control, d.excuse = d.control(ctx, call, m)
+	}
+	if d.excuse != "" || ctx.Err() != nil {
+		return cannotRun("the output: " + d.excuse)
+	}
+	return seen
+}
+
+func (d *doubts) control(ctx context.Context, call *plannedCall, m *Mismatch) (control, excuse string) {
+	var tried []string
+	for _, other := range d.CPU.Controls {
+		object, err := other.Build(ctx, d.program())
+		if err != nil {
+			continue
+		}
+		endings, err := d.machine.Run(ctx, object, []guest.Call{d.guestCall(call)})
+		if err != nil || endings[0].Kind == guest.NotRun {
+			continue
+		}
+		if observeEnding(call, endings[0]).mismatch == nil {
+			return other.Name + " it gives the wanted result on " + d.machine.String(), ""
+		}
+		tried = append(tried, other.Name)
+	}
+	if m.Kind == interp.WrongEnd && !d.harnessRuns(ctx, call) {
+		return "", m.Got + ", however it is compiled"
+	}
+	for _, name := range d.machine.RoutinesOf(d.object) {
+		if !d.routineWorks(ctx, name) {
+			return "", "the routine " + name + " of the harness does not work on " + d.machine.String()
+		}
+	}
+	control = "no other way to compile it could be run"
+	if tried != nil {
+		control = "it goes wrong " + strings.Join(tried, " and ") + " too"
+	}
+	if d.machine.IsEmulated() {
+		control += ", so " + d.machine.String() + " may be at fault"
+	}
+	return control, ""
+}
+
+// harnessRuns reports whether the call ends well if the compiler of the harness compiles it.
+func (d *doubts) harnessRuns(ctx context.Context, call *plannedCall) bool {
+	object, err := d.machine.Compile(ctx, d.program())
+	if err != nil {
+		return false
+	}
+	endings, err := d.machine.Run(ctx, object, []guest.Call{d.guestCall(call)})
+	return err == nil && endings[0].Kind == guest.Returned
+}
+
+func (d *doubts) routineWorks(ctx context.Context, name string) bool {
+	return d.machine.Works(name, func(meaning string) bool {
+		r, _ := tryRoutines(ctx, d.machine, meaning) // a release may lack the operation's intrinsic
+		return r.Mismatch == nil && ctx.Err() == nil
+	})
+}
+
+// tryRoutines judges a module on a machine, compiled as its harness is.
+func tryRoutines(ctx context.Context, machine *guest.Machine, meanings string) (Result, error) {
+	m, err := text.Source{Text: meanings}.Parse()
+	if err != nil {
+		return Result{}, err
+	}
+	c := &Case{Module: m}
+	r := newCPU(&driver.Output{
+		Profile: driver.Profile{Dialect: machine.Dialect},
+		CPU:     driver.CPUCode{Build: machine.Compile, Machine: func(context.Context) (*guest.Machine, error) { return machine, nil }},
+	})
+	if err := r.Load(ctx, m, []*Case{c}); err != nil {
+		return Result{}, err
+	}
+	return r.Compare(ctx, c), nil
+}
+
+// movesOnly reports whether an instruction only copies floats.
+func movesOnly(v *ir.Value) bool {
+	moves := []ir.Op{
+		ir.OpLoad, ir.OpStore, ir.OpPhi, ir.OpSelect, ir.OpBitCast, ir.OpRet, ir.OpFreeze,
+		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue,
+	}
+	return slices.Contains(moves, v.Op()) || v.Op() == ir.OpCall && !ir.IsIntrinsic(v.Callee())
+}
+
+func hasVectors(v *ir.Value) bool {
+	return v.Type().IsVector() || slices.ContainsFunc(v.Args(), func(arg *ir.Value) bool { return arg.Type().IsVector() })
+}
+
+// lawfulDifference runs a call again, and names what it met that the machine may treat otherwise.
+func (d *doubts) lawfulDifference(call *plannedCall) (why string) {
+	quirks := d.machine.Floats
+	if quirks == 0 {
+		return ""
+	}
+	meet := func(v *ir.Value, kinds interp.FloatKinds) {
+		switch computes := !movesOnly(v); {
+		case quirks&platform.MayUseX87 != 0 && computes && d.machine.ExcessPrecision:
+			why = "the x87 computes with excess precision; add -mattr=+sse2"
+		case quirks&platform.QuietsNaNs != 0 && kinds&interp.SignallingNaN != 0:
+			why = "the x87 quiets a signalling NaN"
+		case quirks&platform.FlushesVectors != 0 && computes && kinds&interp.Subnormal != 0 && hasVectors(v):
+			why = "NEON flushes a subnormal"
+		case quirks&platform.SwapsNaNs != 0 && computes && kinds&interp.NaN != 0:
+			why = "MIPS has its own bit for a quiet NaN"
+		}
+	}
+	call.wrapped.Run(call.Thunk.Func, call.Record.Input(), interp.Options{Steps: RoomFor(call.want.Steps), Floats: meet}).Release()
+	return why
+}
+
+func (d *doubts) example(ctx context.Context, call *plannedCall) (guest.Program, error) {
+	e := guest.Example{Module: text.Print(d.module), Thunk: call.Thunk.Func.Name(), Call: d.guestCall(call), Where: "the call"}
+	switch ending := d.endings[call.start]; {
+	case ending.Clobbered != 0:
+		e.Where, e.Offset = "a byte of a register that is live across the call", ending.Clobbered-guest.HeaderSize
+	case ending.Kind == guest.Returned:
+		_, e.Offset = call.want.CompareBuffer(0, ending.Record)
+		e.Where = strings.Replace(call.Record.Where(e.Offset), "bytes", "byte", 1)
+		e.Want, e.Mask = call.want.BufferByte(0, e.Offset)
+	}
+	return d.machine.Program(ctx, e, d.CPU.Build)
+}
