@@ -85,6 +85,8 @@ type Profile struct {
 	// Hosted says that it has a C library and atomics of every width. BFloat and X87 say
 	// that it computes in bfloat and in x86_fp80.
 	Hosted, BFloat, X87 bool
+	// CPU says that it is the backend of one whose code can be run, and VAArg that it can lower that instruction.
+	CPU, VAArg bool
 }
 
 // Profile returns how programs for the target must be written.

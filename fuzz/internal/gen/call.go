@@ -107,6 +107,35 @@ func (b *builder) functionPointer(first, second *ir.Value) *ir.Value {
 	return b.choice(b.condition(ir.I1), first, second)
 }
 
+// accessor reaches memory through a pointer that a pure function has handed back, as for a getter or operator[].
+func (b *builder) accessor() {
+	if !b.mayAddHelper() {
+		return
+	}
+	t := ir.ArrayType(uint64(b.between(1, 4)), storable(b.scalarType()))
+	offset, pointer := b.below(t.Len())*int(b.layout.Size(t.Elem())), b.bytePointer(0)
+	getter := b.newBuilder(b.newName("h"), pointer, []*ir.Type{pointer}, 0)
+	if !b.oneIn(4) && b.uses(attributes) {
+		getter.fn.SetCallAttrs(ir.CallAttrs{Func: append(words("noinline", "nounwind", "willreturn"), b.memoryAttrs("none")...)})
+	}
+	getter.ret(getter.at(region{pointer: getter.params[0], typ: t.Elem()}, offset).pointer)
+	getter.define()
+
+	whole := b.place(t, false)
+	if b.oneIn(2) {
+		whole = b.alloca(t, false)
+	}
+	whole.typ = t.Elem()
+	member := b.at(whole, offset)
+	handed := member.through(b.emit(ir.Call(getter.fn, whole.pointer)))
+	first, second := member, handed
+	if b.oneIn(3) {
+		first, second = second, first
+	}
+	b.storeTo(first, b.operand(t.Elem()))
+	b.revisit(second)
+}
+
 // earlyReturn leaves a function before its work, as after a check of the arguments.
 func (b *builder) earlyReturn() {
 	if b.leave != nil && b.depth < deepest {

@@ -22,11 +22,11 @@ func crashOnlyFeatures() []feature {
 var atomicUpdates = strings.Fields("xchg add sub and nand or xor max min umax umin")
 
 func (b *builder) atomic() {
-	if !b.config.Hosted && (b.config.Arch != "amdgcn" || b.config.Basic) {
-		return
-	}
 	t := storable(b.scalarInt())
 	size := b.layout.Size(t)
+	if !b.config.Hosted && (!b.config.CPU || size > 8) && (b.config.Arch != "amdgcn" || b.config.Basic) {
+		return
+	}
 	var r region
 	if b.isFlat() {
 		r = b.place(t, true)

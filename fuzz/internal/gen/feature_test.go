@@ -11,7 +11,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 )
 
-var everything = Config{Dialect: ir.NewestDialect, CrashOnly: true, Scalable: true, Hosted: true}
+var everything = Config{Dialect: ir.NewestDialect, CrashOnly: true, Scalable: true, Hosted: true, CPU: true, VAArg: true}
 
 func featuresOf(config Config, programs uint64) []string {
 	seen := map[string]bool{}
@@ -25,7 +25,7 @@ func featuresOf(config Config, programs uint64) []string {
 
 func TestEveryStatementAndIntrinsicIsUsed(t *testing.T) {
 	seen, wanted := featuresOf(everything, 3000), []string(nil)
-	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList, crashOnlyFeatures()) {
+	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList, cpuList, crashOnlyFeatures()) {
 		wanted = append(wanted, f.name)
 	}
 	for _, p := range parts {
@@ -81,7 +81,7 @@ func TestAProgramCanDoWithoutEveryFeature(t *testing.T) {
 
 func TestAProgramOfOneFeatureStaysSmall(t *testing.T) {
 	const largest = 5000
-	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList) {
+	for _, f := range slices.Concat(allFeatures, flatList, hostedList, irList, cpuList) {
 		config := everything
 		config.CrashOnly, config.Avoid = false, func(name string) bool { return name != f.name && isStatement(name) }
 		for seed := range uint64(200) {
@@ -94,5 +94,5 @@ func TestAProgramOfOneFeatureStaysSmall(t *testing.T) {
 
 func isStatement(name string) bool {
 	named := func(f feature) bool { return f.name == name }
-	return slices.ContainsFunc([][]feature{allFeatures, flatList, hostedList, irList}, func(list []feature) bool { return slices.ContainsFunc(list, named) })
+	return slices.ContainsFunc([][]feature{allFeatures, flatList, hostedList, irList, cpuList}, func(list []feature) bool { return slices.ContainsFunc(list, named) })
 }

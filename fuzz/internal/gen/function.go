@@ -221,11 +221,14 @@ func callWithABI(callee *ir.Func, args []*ir.Value) *ir.Value {
 	call := ir.Call(callee, args...)
 	attrs := call.CallAttrs()
 	for i, list := range callee.CallAttrs().Params {
-		if list.Has("byval", "sret") {
+		if list.Has("byval", "sret", "signext", "zeroext") {
 			attrs.Params = append(append(attrs.Params, make([]ir.Attrs, i-len(attrs.Params))...), list)
-			call.SetCallAttrs(attrs)
 		}
 	}
+	if result := callee.CallAttrs().Result; result.Has("signext", "zeroext") {
+		attrs.Result = result
+	}
+	call.SetCallAttrs(attrs)
 	return call
 }
 

@@ -34,8 +34,12 @@ type Config struct {
 	// Hosted says that it has a C library and atomics of every width. BFloat and X87 say
 	// that it computes in bfloat and in x86_fp80.
 	Hosted, BFloat, X87 bool
-	Prefix              string // of every symbol's name
-	Size                int    // about how many instructions; zero to choose
+	// CPU says that its code is run on one, and VAArg that it can lower that instruction.
+	CPU, VAArg bool
+	// Simple says that it has few passes for calls, pointers and loops, so that fewer programs are about those.
+	Simple bool
+	Prefix     string // of every symbol's name
+	Size       int    // about how many instructions; zero to choose
 	// CrashOnly asks for a program that also uses what cannot be compared.
 	CrashOnly bool
 	// Avoid, if not nil, says which of the names in [Program.Features] to do without.
@@ -194,11 +198,14 @@ func (g *generator) newName(kind string) string {
 }
 
 func (g *generator) newBuilder(name string, result *ir.Type, params []*ir.Type, size int) *builder {
-	t := ir.FuncType(result, params, false)
+	return g.newBuilderOf(name, ir.FuncType(result, params, false), size)
+}
+
+func (g *generator) newBuilderOf(name string, t *ir.Type, size int) *builder {
 	fn := ir.NewFunc(ir.GlobalRef(name, g.module.PointerTo(t, g.layout.ProgramSpace())), t)
 	b := &builder{
 		generator: g, fn: fn, block: fn.AddBlock(""), exact: map[*ir.Value]bool{}, most: map[*ir.Value]int{},
-		params: fn.Params(), result: result, budget: size, repeats: 1,
+		params: fn.Params(), result: fn.Result(), budget: size, repeats: 1,
 	}
 	for i, param := range fn.Params() {
 		if param.SetName("a" + strconv.Itoa(i)); !param.Type().IsPointer() {

@@ -102,7 +102,7 @@ type libraryCall struct {
 // someLetters are alike, in a run, digits, or anything.
 func (g *generator) someLetters() string {
 	letters := make([]byte, oneOf(g.Choices, g.below(4), g.below(9), g.below(longestText)))
-	first, way := oneOf(g.Choices, 'a', '0', byte(g.below(256))), g.below(5)
+	first, way := oneOf(g.Choices, 'a', '0', byte(g.below(256)), byte(g.between(120, 250))), g.below(5)
 	for i := range letters {
 		letters[i] = [...]byte{first + byte(i), first + byte(g.below(3)), first, byte(g.below(256)), " -+0x19a"[g.below(8)]}[way]
 	}

@@ -59,7 +59,7 @@ func flatFeatures() []feature {
 
 		{"helper", (*builder).callNew, 4, ""}, {"recursion", (*builder).recursion, 2, ""}, {"twin-function", (*builder).callTwins, 1, ""},
 		{"indirect-call", (*builder).callIndirectly, 2, ""}, {"early-return", (*builder).earlyReturn, 1, ""},
-		{"tested-argument", (*builder).callWithTested, 1, ""},
+		{"tested-argument", (*builder).callWithTested, 1, ""}, {"accessor", (*builder).accessor, 1, ""},
 
 		{"guarded-access", (*builder).guardedAccess, 3, ""}, {"guarded-operation", (*builder).guardedOperation, 3, ""},
 		{"dead-path", (*builder).deadPath, 2, ""}, {"twin-arms", (*builder).twinArms, 3, ""}, {"unset", (*builder).unset, 1, ""},
@@ -106,11 +106,11 @@ func (g *generator) onlySweeps() bool {
 	return g.oneIn(odds) && !g.config.HLSL && !g.config.CrashOnly && !g.avoids(sweep.name)
 }
 
-var allFeatures, flatList, hostedList, irList []feature
+var allFeatures, flatList, hostedList, irList, cpuList []feature
 
 // init breaks the cycle between the lists and the statements that nest others.
 func init() {
-	allFeatures, flatList, hostedList, irList = features(), flatFeatures(), hostedFeatures(), irFeatures()
+	allFeatures, flatList, hostedList, irList, cpuList = features(), flatFeatures(), hostedFeatures(), irFeatures(), cpuFeatures()
 	callFeature.generate = (*builder).call
 }
 
@@ -142,10 +142,13 @@ func (g *generator) chooseMenu() (isWide, isFocused bool) {
 		sparseness, common = 2, hlslFeatures()
 	}
 	lists := [][]feature{{arithmetic}, common, g.gpuFeatures()}
+	if g.config.CPU {
+		lists = append(lists, cpuList)
+	}
 	if g.config.CrashOnly {
 		lists = append(lists, crashOnlyFeatures(), crashOnlyFeatures())
 	}
-	if isWide = g.isFlat() && !g.oneIn(3); isWide {
+	if isWide = g.isFlat() && g.oneIn(3) == g.config.Simple; isWide {
 		isFocused = g.oneIn(2)
 		for _, list := range g.widerLists() {
 			g.drawFeatures(list, oneOf(g.Choices, 4, 8, 12), 3)

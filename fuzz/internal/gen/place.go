@@ -165,6 +165,9 @@ func (b *builder) revisit(whole region) {
 		if b.oneIn(3) {
 			part = b.leaf(whole)
 		}
+		if b.isFlat() && b.oneIn(5) { // by an index that only the inputs keep at zero
+			part.pointer = b.gep(part.typ, part.pointer, b.within(ir.I64, 0, 0))
+		}
 		switch way := b.below(8); {
 		case way < 2 || whole.readOnly:
 			b.perhaps(func() { b.offer(b.loadFrom(part)) })

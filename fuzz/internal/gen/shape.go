@@ -26,9 +26,19 @@ func shapeOf(list []*term) statement {
 		v := e.build(shape, e.ints[0])
 		if b.oneIn(4) {
 			v = e.consumed(v)
+		} else if v.IsLocal() && v.Type().Scalar().IsInt() && b.oneIn(5) {
+			v = b.opposite(v)
 		}
 		e.conclude(v)
 	}
+}
+
+// opposite negates or inverts a value. An optimiser pushes both into whatever computes it.
+func (b *builder) opposite(v *ir.Value) *ir.Value {
+	if b.oneIn(3) {
+		return b.binaryInt(ir.OpXor, v, -1)
+	}
+	return b.binary(ir.OpSub, ir.Zero(v.Type()), v)
 }
 
 // consumers are what an optimiser tries to push into the computation of x or f.

@@ -40,10 +40,33 @@ func (b *builder) splat(lane *ir.Value, t *ir.Type) *ir.Value {
 
 func (b *builder) laneAccess() {
 	x := b.someVector()
-	if b.oneIn(2) {
+	switch way := b.below(3); {
+	case way == 0:
 		b.offer(b.extract(x))
-	} else {
+	case way == 1 && x.Type().Elem().IsInt():
+		b.scalarInVector(x.Type())
+	default:
 		b.offer(b.insert(x, b.operand(x.Type().Elem())))
+	}
+}
+
+// neutral has the right operand with which an operation does nothing. Unoptimised code is full of those.
+var neutral = map[ir.Op]int64{ir.OpAdd: 0, ir.OpSub: 0, ir.OpMul: 1, ir.OpAnd: -1, ir.OpOr: 0, ir.OpXor: 0}
+
+// scalarInVector computes on a vector in which one lane is not constant, as SIMD code does for a scalar.
+func (b *builder) scalarInVector(t *ir.Type) {
+	lane, at := b.variable(t.Elem()), ir.ConstInt(ir.I32, int64(b.below(t.Len())))
+	holding := func(x *ir.Value) *ir.Value { return b.emit(ir.NewValue(ir.OpInsertElement, t, b.constant(t), x, at)) }
+	op, other := oneOf(b.Choices, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor), b.constant(t)
+	switch b.below(3) {
+	case 0:
+		other = holding(b.variable(t.Elem()))
+	case 1:
+		other = ir.Splat(t, ir.ConstInt(t.Elem(), neutral[op]))
+	}
+	b.offer(b.binary(op, holding(lane), other))
+	if lane.IsLocal() && b.observable() && b.oneIn(2) {
+		b.observe(lane)
 	}
 }
 

@@ -124,6 +124,7 @@ type Profile struct {
 	Arch                string
 	Basic, Scalable     bool
 	Hosted, BFloat, X87 bool
+	CPU, VAArg          bool
 }
 
 // irProfile is where the profile of a compiler from IR to IR starts: no backend limits it.

@@ -101,7 +101,7 @@ func (t *tool) askVersion(ctx context.Context) error {
 func (t *tool) backendProfile(m platform.Machine) Profile {
 	return Profile{
 		Dialect: t.dialect, Layout: m.Arch.Layout, Arch: m.Arch.Name, Scalable: m.HasScalableVectors(),
-		Hosted: m.Arch.Hosted, BFloat: m.Arch.BFloat, X87: m.Arch.X87,
+		Hosted: m.Arch.Hosted, BFloat: m.Arch.BFloat, X87: m.Arch.X87, CPU: m.Arch.Guest.IsRun(), VAArg: m.Arch.Guest.VAArg,
 	}
 }
 
