@@ -113,6 +113,9 @@ func (l *llc) run(ctx context.Context, command Command, machine platform.Machine
 
 func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
 	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
+	if machine.Arch.Guest.IsRun() {
+		machine = machine.With(job.Module, l.options)
+	}
 	o := l.expected(machine)
 	if o.Code == Object {
 		l.addBuilds(o, machine, job)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -56,8 +57,13 @@ func (all *machines) runs(key string) bool { return all.known(key).machine != ni
 
 // machineOptions returns all that decides what code runs on.
 func (l *llc) machineOptions(m platform.Machine) []string {
-	options := platform.ParseOptions(l.command.Args[1:]).OfMachine().Except("mtriple")
-	return append([]string{"-mtriple=" + m.Triple}, options.Words()...)
+	words := platform.ParseOptions(l.command.Args[1:]).OfMachine().Except("mtriple", "mcpu", "mattr").Words()
+	for _, option := range [][2]string{{"mtriple", m.Triple}, {"mcpu", m.CPU}, {"mattr", strings.Join(m.Features, ",")}, {"target-abi", m.ABI}} {
+		if option[1] != "" {
+			words = append(words, "-"+option[0]+"="+option[1])
+		}
+	}
+	return words
 }
 
 func (l *llc) machineKey(m platform.Machine) string {
@@ -129,7 +135,7 @@ func (l *llc) newMachine(ctx context.Context, m platform.Machine) (*guest.Machin
 			return nil, err
 		}
 		return guest.New(ctx, guest.Config{
-			Target: guest.Target{Guest: m.Arch.Guest, Layout: layout, Dialect: l.dialect}, Tools: tools, Options: Join(l.command.Args[1:]) + " " + m.Triple,
+			Target: guest.Target{Guest: m.Arch.Guest, Layout: layout, Dialect: l.dialect}, Tools: tools, Options: l.machineKey(m),
 			Compile: command.plus("-O1", "-filetype=obj").Output, CPU: l.command.CPU,
 		})
 	}

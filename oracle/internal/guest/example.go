@@ -22,6 +22,8 @@ type Example struct {
 	Where      string
 	Offset     int
 	Want, Mask byte
+	// Printed is what a call that prints must.
+	Printed string
 }
 
 // Program is one file that needs only llc, a linker and an emulator.
@@ -74,7 +76,7 @@ func (m *Machine) Program(ctx context.Context, e Example, compile Compiler) (Pro
 	line := fmt.Sprintf("%s: wanted 0x%02x, got 0x%02[2]x\n", e.Where, e.Want&e.Mask)
 	main := start + fmt.Sprintf(exampleMain, len(frame), quoted(string(frame)),
 		len(line), quoted(line), call, e.Offset, int8(e.Mask), int8(e.Want&e.Mask), len(line)-3, len(line)-2)
-	p := Program{Output: line, Link: append(m.linkerArgs(), programName+".o", "-o", programName), Run: append(m.emulatorArgs(e.Call.VScale), "./"+programName)}
+	p := Program{Output: e.Printed + line, Link: append(m.linkerArgs(), programName+".o", "-o", programName), Run: append(m.emulatorArgs(e.Call.VScale), "./"+programName)}
 	if m.IsWasm {
 		p.Run = []string{"wazero", "run", programName}
 	}
@@ -82,8 +84,8 @@ func (m *Machine) Program(ctx context.Context, e Example, compile Compiler) (Pro
 	switch ending := m.ending(exit, executable{}); {
 	case err != nil:
 		return p, err
-	case exit.Status == 1 && len(exit.Stdout) == len(line):
-		p.Shown = "prints " + strings.TrimSpace(string(exit.Stdout))
+	case exit.Signal == "" && exit.Exceeded == "" && len(exit.Stderr) == 0 && string(exit.Stdout) != p.Output:
+		p.Shown = fmt.Sprintf("prints %.200q", strings.TrimSpace(string(exit.Stdout)))
 	case ending.Kind != NotRun:
 		p.Shown = ending.Why
 	default:

@@ -57,7 +57,7 @@ var (
 
 func newLibrary(t Target) library {
 	l := library{}
-	for paragraph := range strings.SplitSeq(arithmeticIR+"\n"+libcIR+"\n"+systemCalls(t), "\n\n") {
+	for paragraph := range strings.SplitSeq(strings.Join([]string{arithmeticIR, libcIR, systemCalls(t), printf(t)}, "\n\n"), "\n\n") {
 		l.add(paragraph+"\n", "")
 	}
 	l.addIntegers()

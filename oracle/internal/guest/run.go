@@ -24,6 +24,8 @@ type Call struct {
 	VScale int
 	// Steps are those that the interpreter took.
 	Steps int64
+	// Prints says that it may write to stdout or exit, and so needs a process to itself.
+	Prints bool
 }
 
 // Ending says how a call ended.
@@ -35,6 +37,9 @@ type Ending struct {
 	Record []byte
 	// Clobbered, if not zero, is the offset in the header of a witness that has changed.
 	Clobbered int
+	// Printed and Status are those of a call that prints.
+	Printed []byte
+	Status  int
 }
 
 // EndingKind is a way for a call to end.
@@ -43,6 +48,7 @@ type EndingKind uint8
 // The kinds of ending. NotRun is through no fault of the compiler.
 const (
 	Returned EndingKind = iota
+	Exited
 	Crashed
 	Hung
 	NotRun
@@ -59,12 +65,16 @@ func (m *Machine) Run(ctx context.Context, object []byte, calls []Call) ([]Endin
 	if err != nil {
 		return nil, err
 	}
-	endings, byVScale := make([]Ending, len(calls)), map[int][]int{}
+	endings, groups := make([]Ending, len(calls)), map[int][]int{}
 	for i, call := range calls {
-		byVScale[call.VScale] = append(byVScale[call.VScale], i)
+		group := call.VScale
+		if call.Prints {
+			group = -1
+		}
+		groups[group] = append(groups[group], i)
 	}
-	for _, vscale := range slices.Sorted(maps.Keys(byVScale)) {
-		for waiting := byVScale[vscale]; len(waiting) > 0; {
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		for waiting := groups[group]; len(waiting) > 0; {
 			if waiting, err = m.runSome(ctx, program, calls, waiting, endings); err != nil {
 				return nil, err
 			}
@@ -78,6 +88,11 @@ const leastTime, timePerStep, mostTime = 2 * time.Second, 2 * time.Microsecond, 
 
 // runSome starts one process for the waiting calls, and returns those that need another.
 func (m *Machine) runSome(ctx context.Context, program executable, calls []Call, waiting []int, endings []Ending) ([]int, error) {
+	if i := waiting[0]; calls[i].Prints {
+		var err error
+		endings[i], err = m.runAlone(ctx, program, calls[i])
+		return waiting[1:], err
+	}
 	var frames []byte
 	timeout := leastTime
 	for _, i := range waiting {
@@ -105,6 +120,22 @@ func (m *Machine) runSome(ctx context.Context, program executable, calls []Call,
 		}), nil
 	}
 	return nil, nil
+}
+
+// runAlone tells a frame from what was printed before it by its length and its first bytes.
+func (m *Machine) runAlone(ctx context.Context, program executable, call Call) (Ending, error) {
+	const sure = 64 // bytes before the witnesses
+	frame := append(m.header(call.Thunk, len(call.Record)), call.Record...)
+	exit, err := m.execute(ctx, program.path(), call.VScale, frame, min(leastTime+time.Duration(call.Steps)*timePerStep, mostTime))
+	printed := len(exit.Stdout) - len(frame)
+	switch {
+	case exit.OK() && printed >= 0 && bytes.HasPrefix(exit.Stdout[printed:], frame[:sure]):
+		left := exit.Stdout[printed:]
+		return Ending{Record: left[HeaderSize:], Clobbered: firstDifference(frame[:HeaderSize], left), Printed: exit.Stdout[:printed]}, err
+	case exit.Signal == "" && exit.Exceeded == "" && len(exit.Stderr) == 0 && exit.Status != givesUp && exit.Status != callsAbsent:
+		return Ending{Kind: Exited, Why: fmt.Sprint("it exits with ", exit.Status), Printed: exit.Stdout, Status: exit.Status}, err
+	}
+	return m.ending(exit, program), err
 }
 
 func firstDifference(header, frame []byte) int {

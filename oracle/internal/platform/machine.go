@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/irsift/irsift/compiler/ir"
 )
 
 // Features are the items of -mattr or "target-features", such as "+sve" and "-xnack".
@@ -32,6 +34,24 @@ type Machine struct {
 	Triple   string
 	CPU      string
 	Features Features
+	// ABI is empty unless a module names it, and no option does.
+	ABI string
+}
+
+// With adds what a front end has written into a module: its ABI, and the processor of its first function.
+func (m Machine) With(module *ir.Module, options Options) Machine {
+	for _, node := range module.Nodes() {
+		if fields := node.Fields(); len(fields) == 3 && fields[1].Text() == "target-abi" && !options.Has("target-abi") {
+			m.ABI = fields[2].Text()
+		}
+	}
+	if i := slices.IndexFunc(module.Funcs(), func(f *ir.Func) bool { return !f.IsDecl() }); i >= 0 {
+		attrs := module.Funcs()[i].CallAttrs().Func
+		cpu, _ := attrs.Get("target-cpu")
+		features, _ := attrs.Get("target-features")
+		m.CPU, m.Features = cmp.Or(cpu.Value, m.CPU), append(ParseFeatures(features.Value), m.Features...)
+	}
+	return m
 }
 
 // Machine returns what the options make of a triple, which is that of the module or

@@ -38,13 +38,16 @@ func newCPU(o *driver.Output) Runner { return &cpu{Output: o} }
 // Clobbered is the kind of difference in which a call has not kept a register.
 const Clobbered = "a callee-saved register is changed"
 
+// mostPrinting is small, as each such call takes a process.
+const mostPrinting = 8
+
 func (r *cpu) Load(ctx context.Context, compiled *ir.Module, cases []*Case) (err error) {
 	if r.machine, err = r.CPU.Machine(ctx); err != nil {
 		r.notRun = err.Error()
 		return ctx.Err()
 	}
 	m := forMachine(compiled, r.machine.Layout, r.Profile.Dialect.TypedPointers())
-	p := planner{module: m, vscales: r.atVScales}
+	p := planner{module: m, vscales: r.atVScales, mostPrinting: mostPrinting}
 	r.planned = map[*Case]*plan{}
 	var run []*plannedCall
 	for _, c := range cases {
@@ -83,7 +86,7 @@ func (r *cpu) canRun(call *plannedCall) bool {
 }
 
 func (r *cpu) guestCall(call *plannedCall) guest.Call {
-	c := guest.Call{Thunk: slices.Index(r.thunks, call.Thunk.Func.Name()), Record: call.Record.Bytes, Steps: call.want.Steps}
+	c := guest.Call{Thunk: slices.Index(r.thunks, call.Thunk.Func.Name()), Record: call.Record.Bytes, Steps: call.want.Steps, Prints: call.prints()}
 	if slices.Contains(r.machine.VScales, call.Record.VScale) {
 		c.VScale = call.Record.VScale
 	}
@@ -158,8 +161,15 @@ func observeEnding(call *plannedCall, e guest.Ending) observation {
 	switch {
 	case e.Kind == guest.NotRun:
 		return cannotRun("the output: " + e.Why)
-	case e.Kind != guest.Returned:
-		return differs(&interp.Difference{Kind: interp.WrongEnd, Where: "the run", Want: "it returns", Got: e.Why}, call.source)
+	case e.Kind != guest.Returned && (e.Kind != guest.Exited || call.want.End != interp.Exited || e.Status != int(uint8(call.want.Status))):
+		return differs(&interp.Difference{Kind: interp.WrongEnd, Where: "the run", Want: call.source.Result(), Got: e.Why}, call.source)
+	case e.Kind == guest.Returned && call.want.End == interp.Exited:
+		return differs(&interp.Difference{Kind: interp.WrongEnd, Where: "the run", Want: call.source.Result(), Got: "it returns"}, call.source)
+	case string(e.Printed) != string(call.want.Stdout):
+		const show = "%.200q"
+		return differs(&interp.Difference{Kind: interp.WrongOutput, Where: "stdout", Want: fmt.Sprintf(show, call.want.Stdout), Got: fmt.Sprintf(show, e.Printed)}, call.source)
+	case e.Kind == guest.Exited:
+		return call.seen
 	case e.Clobbered != 0:
 		return differs(&interp.Difference{Kind: Clobbered, Where: "the caller's registers or stack", Want: "no change", Got: "a change"}, call.source)
 	}

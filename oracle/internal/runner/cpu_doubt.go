@@ -89,7 +89,7 @@ func (d *doubts) harnessRuns(ctx context.Context, call *plannedCall) bool {
 		return false
 	}
 	endings, err := d.machine.Run(ctx, object, []guest.Call{d.guestCall(call)})
-	return err == nil && endings[0].Kind == guest.Returned
+	return err == nil && endings[0].Kind <= guest.Exited
 }
 
 func (d *doubts) routineWorks(ctx context.Context, name string) bool {
@@ -154,6 +154,8 @@ func (d *doubts) lawfulDifference(call *plannedCall) (why string) {
 func (d *doubts) example(ctx context.Context, call *plannedCall) (guest.Program, error) {
 	e := guest.Example{Module: text.Print(d.module), Thunk: call.Thunk.Func.Name(), Call: d.guestCall(call), Where: "the call"}
 	switch ending := d.endings[call.start]; {
+	case call.prints():
+		e.Printed = string(call.want.Stdout)
 	case ending.Clobbered != 0:
 		e.Where, e.Offset = "a byte of a register that is live across the call", ending.Clobbered-guest.HeaderSize
 	case ending.Kind == guest.Returned:

@@ -42,6 +42,8 @@ type planner struct {
 	module *ir.Module
 	// vscales, if not nil, gives inputs the lengths of vector at which they are to run.
 	vscales func(*interp.Program, Trial) iter.Seq[interp.Input]
+	// mostPrinting is how many calls of a function may write to stdout or exit.
+	mostPrinting int
 }
 
 func (p planner) load(m *ir.Module) *interp.Program {
@@ -71,11 +73,17 @@ func (p planner) plan(c *Case) *plan {
 			t.Inputs = p.vscales(source, t)
 		}
 		var chosen []interp.Input
-		program, budget := p.load(wrapped), longRuns*c.StepLimit(t.Func)
+		program, budget, printing := p.load(wrapped), longRuns*c.StepLimit(t.Func), 0
 		for input := range t.Inputs {
 			// In a record the buffers are one object, so their bounds are checked by a run apart.
 			outcome := source.Run(t.Func, input, interp.Options{Steps: c.StepLimit(t.Func)})
-			chosen, planned.calls = append(chosen, input), append(planned.calls, planCall(outcome, program, thunk, input))
+			call := planCall(outcome, program, thunk, input)
+			if call.prints() {
+				if printing++; printing > p.mostPrinting {
+					call = plannedCall{seen: cannotRun("unsupported: a function that writes to stdout or exits")}
+				}
+			}
+			chosen, planned.calls = append(chosen, input), append(planned.calls, call)
 			if budget -= outcome.Steps; budget < 0 {
 				break
 			}
@@ -98,8 +106,10 @@ func planCall(source *interp.Outcome, wrapped *interp.Program, thunk *native.Thu
 	switch {
 	case !source.Finished():
 		return plannedCall{seen: unfinished("the source", source)}
-	case source.End != interp.Returned || len(source.Stdout) > 0:
-		return plannedCall{seen: cannotRun("unsupported: a function that writes to stdout or exits")}
+	case source.End != interp.Returned && source.End != interp.Exited:
+		return plannedCall{seen: cannotRun("unsupported: a function that does not return")}
+	case (len(source.Stdout) > 0 || source.End == interp.Exited) && !source.Determined():
+		return plannedCall{seen: undetermined("what it prints depends on a free choice")}
 	case source.Doubtful: // one run covers only one way of a branch
 		return plannedCall{seen: undetermined(doubtful)}
 	}
@@ -109,16 +119,20 @@ func planCall(source *interp.Outcome, wrapped *interp.Program, thunk *native.Thu
 	}
 	want := wrapped.Run(thunk.Func, record.Input(), interp.Options{Steps: outputSteps(source.Steps)})
 	switch {
-	case want.End != interp.Returned:
+	case want.End != source.End:
 		return plannedCall{seen: unfinished("the source", want)}
 	case want.Doubtful:
 		return plannedCall{seen: undetermined("it branches on an address")}
 	}
 	yield := source.Yield(input, interp.View{})
-	if want.Yield(record.Input(), interp.View{}) == interp.OnlyFree { // in a record, addresses are free too
+	if len(source.Stdout) == 0 && want.Yield(record.Input(), interp.View{}) == interp.OnlyFree { // in a record, addresses are free too
 		yield = interp.OnlyFree
 	}
 	return plannedCall{Call: native.Call{Thunk: thunk, Record: record}, seen: observation{yield: yield}, source: source, want: want, wrapped: wrapped}
+}
+
+func (call *plannedCall) prints() bool {
+	return call.want != nil && (len(call.want.Stdout) > 0 || call.want.End == interp.Exited)
 }
 
 // compare asks observe about each call that has been run.
