@@ -46,6 +46,7 @@ var rows = []row{
 	{"dxil", throughput("embedded:dxil", 10, 50)},
 	{"opt", (*bench).optCampaign},
 	{"llc", (*bench).llcCampaign},
+	{"cpu", (*bench).linkAndRun},
 	{"fmt", (*bench).format},
 	{"run", (*bench).interpret},
 	{"reduce", (*bench).reduce},

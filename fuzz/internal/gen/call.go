@@ -132,8 +132,7 @@ func (b *builder) accessor() {
 	if b.oneIn(3) {
 		first, second = second, first
 	}
-	b.storeTo(first, b.operand(t.Elem()))
-	b.revisit(second)
+	b.storeAndCheck(first, second)
 }
 
 // earlyReturn leaves a function before its work, as after a check of the arguments.

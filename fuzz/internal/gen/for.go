@@ -399,7 +399,25 @@ func (l *forLoop) scaled(a *array, level int, i *ir.Value) *ir.Value {
 	return i
 }
 
-func (l *forLoop) read(a *array, offset int) *ir.Value { return l.loadElement(l.item(a, offset)) }
+func (l *forLoop) read(a *array, offset int) *ir.Value {
+	if a.walker == nil && l.oneIn(5) {
+		a = l.viewOf(a)
+	}
+	return l.loadElement(l.item(a, offset))
+}
+
+// viewOf goes through an array's memory in another order: slower, backwards, transposed or standing still.
+// Where it crosses the first, a dependence has no constant distance.
+func (l *forLoop) viewOf(a *array) *array {
+	view := &array{region: a.region, elem: a.elem, strides: make([]int, len(l.levels)), reversed: l.oneIn(3)}
+	room := a.typ.Len() - slack - 1
+	for _, k := range l.order(len(l.levels)) {
+		steps := l.levels[k].most - 1
+		view.strides[k] = min(oneOf(l.Choices, 0, 1, 1, 2, 3, pick(l.Choices, a.strides)), room/steps)
+		room -= steps * view.strides[k]
+	}
+	return view
+}
 
 func (b *builder) loadElement(r region) *ir.Value {
 	v := b.emit(ir.Load(r.typ, b.typed(r.pointer, r.typ), r.align))

@@ -184,6 +184,17 @@ func (b *builder) revisit(whole region) {
 	b.offer(b.loadFrom(spot))
 }
 
+// storeAndCheck writes a place through one pointer, and goes on through another. At times that is only to
+// state an invariant, as a release build's assert does: an optimiser treats what only an assume uses apart.
+func (b *builder) storeAndCheck(first, second region) {
+	x := b.operand(first.typ)
+	if b.storeTo(first, x); x.Type().IsInt() && b.oneIn(3) && b.mayCall("assume") {
+		b.intrinsic("assume", ir.Void, b.emit(ir.Compare(ir.EQ, b.loadFrom(second), x)))
+		return
+	}
+	b.revisit(second)
+}
+
 // copyAround copies an object out, in, or both, by way of a temporary as front ends do.
 func (b *builder) copyAround(r region) {
 	if !b.mayCall("memcpy") {
@@ -212,9 +223,13 @@ func (b *builder) copyAround(r region) {
 }
 
 func (b *builder) revisitSome() {
-	if b.oneIn(2) {
+	switch way := b.below(8); {
+	case way == 0:
+		r := b.place(storable(b.scalarInt()), false)
+		b.storeAndCheck(r, r)
+	case way < 4:
 		b.revisit(b.newRegion(b.memoryType()))
-	} else {
+	default:
 		b.revisit(b.anyRegion(false))
 	}
 }

@@ -165,8 +165,8 @@ define void @sample(i8* %record) {
   %third = getelementptr i8, i8* %record, i32 128
   %double = bitcast i8* %third to double*
   %d = load double, double* %double, align 64
-  %large = fadd double %d, 0x4350000000000000
-  %lost = fsub double %large, 0x4350000000000000
+  %large = fadd double %d, 0x42C0000000000000
+  %lost = fsub double %large, 0x42C0000000000000
   store double %lost, double* %double, align 64
   ret void
 }
