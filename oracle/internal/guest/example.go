@@ -10,6 +10,7 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/child"
+	"github.com/irsift/irsift/oracle/internal/plain"
 )
 
 // Example is a call that goes wrong, to be shown with no irsift.
@@ -94,33 +95,44 @@ func (m *Machine) Program(ctx context.Context, e Example, compile Compiler) (Pro
 	return p, nil
 }
 
-// runExample adds routines to the program until the linker asks for no more.
+// runExample gives the program the routines that it needs, and those that it may once its compiler is mended.
 func (m *Machine) runExample(ctx context.Context, p *Program, e Example, main string, compile Compiler) (exit child.Exit, err error) {
 	dir, err := os.MkdirTemp("", "irsift-")
 	if err != nil {
 		return exit, err
 	}
 	defer os.RemoveAll(dir)
-	program := executable{dir: dir}
-	for names := calledIn(main); ; names = append(names, program.missing...) {
+	path := executable{dir: dir}.path()
+	write := func(names []string) string {
 		routines, defined := m.library.module(names, nil)
-		if slices.ContainsFunc(program.missing, func(name string) bool { return !slices.Contains(defined, name) }) {
-			return exit, errors.New("the program needs " + strings.Join(program.missing, ", "))
-		}
-		p.Text = withoutDeclarations(e.Module, defined) + m.spell(main+routines)
-		object, err := compile(ctx, []byte(p.Text))
+		return withoutDeclarations(e.Module, defined) + m.spell(main+routines)
+	}
+	names, _ := m.linkWhole(ctx, path, calledIn(main), write, m.Compile) // which may have the same bug
+	if names, err = m.linkWhole(ctx, path, names, write, compile); err != nil {
+		return exit, err
+	}
+	p.Text = write(names)
+	return m.execute(ctx, path, e.Call.VScale, nil, leastTime)
+}
+
+// linkWhole adds to the names of routines until the linker asks for no more.
+func (m *Machine) linkWhole(ctx context.Context, path string, names []string, write func(names []string) string, compile Compiler) ([]string, error) {
+	for {
+		object, err := compile(ctx, []byte(write(names)))
 		if err == nil {
-			err = os.WriteFile(program.path()+".o", object, 0o600)
-		}
-		if err == nil {
-			program.missing, err = m.runLinker(ctx, program.path(), []string{program.path() + ".o"})
+			err = os.WriteFile(path+".o", object, 0o600)
 		}
 		if err != nil {
-			return exit, err
+			return names, err
 		}
-		if program.missing == nil {
-			return m.execute(ctx, program.path(), e.Call.VScale, nil, leastTime)
+		missing, err := m.runLinker(ctx, path, []string{path + ".o"})
+		if err != nil || missing == nil {
+			return names, err
 		}
+		if slices.Contains(names, missing[0]) {
+			return names, errors.New("the program needs " + plain.Line(missing[0]))
+		}
+		names = append(names, missing...)
 	}
 }
 
