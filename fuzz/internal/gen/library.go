@@ -208,6 +208,13 @@ func (c *libraryCall) argument(letter rune) *ir.Value {
 	return c.operand(c.libraryType(letter))
 }
 
+// sweepLibrary makes several calls at once, as each function has many folds that few arguments fit.
+func (b *builder) sweepLibrary() {
+	for range b.between(3, 8) / min(b.repeats, 3) {
+		b.useLibrary()
+	}
+}
+
 func (b *builder) useLibrary() {
 	name := pick(b.Choices, commonLibrary)
 	if b.givesIR() {

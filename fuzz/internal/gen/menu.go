@@ -76,7 +76,7 @@ func flatFeatures() []feature {
 // hostedFeatures need a C library, and atomics of every width.
 func hostedFeatures() []feature {
 	return []feature{
-		{"library", (*builder).useLibrary, 4, ""}, {"scan", (*builder).scan, 1, ""}, {"heap", (*builder).heap, 2, ""}, {"atomic", (*builder).atomic, 1, ""},
+		{"library", (*builder).useLibrary, 4, ""}, {"library-sweep", (*builder).sweepLibrary, 4, ""}, {"scan", (*builder).scan, 1, ""}, {"heap", (*builder).heap, 2, ""}, {"atomic", (*builder).atomic, 1, ""},
 	}
 }
 
