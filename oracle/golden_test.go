@@ -119,9 +119,13 @@ func TestGoldenCommands(t *testing.T) {
 		if strings.Contains(spec, "lli") { // it is the host's
 			p.Arch = "host"
 		}
+		compares := target.Compares()
+		if p.CPU && target.Supports(oracle.CompilesAlone) { // that is up to what is installed
+			p.Layout, compares = nil, false
+		}
 		fmt.Fprintf(&got, "%s\n\tname:    %s\n\tcommand: %s\n", spec, target, oracle.JoinCommand(target.CommandLine(&oracle.Case{Target: target.String()})))
 		fmt.Fprintf(&got, "\tprofile: dialect=%d triple=%s arch=%s gpu=%d kernels=%t shaders=%t compute=%t basic=%t scalable=%t layout=%t compares=%t batches=%t\n",
-			p.Dialect, p.Triple, p.Arch, p.GPU, p.Kernels, p.Shaders, p.Compute, p.Basic, p.Scalable, p.Layout != nil, target.Compares(), target.Batches())
+			p.Dialect, p.Triple, p.Arch, p.GPU, p.Kernels, p.Shaders, p.Compute, p.Basic, p.Scalable, p.Layout != nil, compares, target.Batches())
 		for seed := uint64(0); seed < 2 && strings.HasPrefix(spec, "mix:"); seed++ {
 			fmt.Fprintf(&got, "\tvariant: %s\n", target.Variant(t.Context(), seed+uint64(len(spec))))
 		}

@@ -38,8 +38,8 @@ type Config struct {
 	CPU, VAArg bool
 	// Simple says that it has few passes for calls, pointers and loops, so that fewer programs are about those.
 	Simple bool
-	Prefix     string // of every symbol's name
-	Size       int    // about how many instructions; zero to choose
+	Prefix string // of every symbol's name
+	Size   int    // about how many instructions; zero to choose
 	// CrashOnly asks for a program that also uses what cannot be compared.
 	CrashOnly bool
 	// Avoid, if not nil, says which of the names in [Program.Features] to do without.

@@ -110,7 +110,7 @@ func (m *Machine) runSome(ctx context.Context, program executable, calls []Call,
 			frames, exit.Stdout = frames[size:], exit.Stdout[size:]
 			continue
 		}
-		if n > 0 && (exit.Status == givesUp || exit.Exceeded != "") { // the earlier calls may have used it up
+		if n > 0 && isUsedUp(exit) { // perhaps by the earlier calls
 			return waiting[n:], nil
 		}
 		endings[i] = m.ending(exit, program)
@@ -121,6 +121,8 @@ func (m *Machine) runSome(ctx context.Context, program executable, calls []Call,
 	}
 	return nil, nil
 }
+
+func isUsedUp(exit child.Exit) bool { return exit.Status == givesUp || exit.Exceeded != "" }
 
 // runAlone tells a frame from what was printed before it by its length and its first bytes.
 func (m *Machine) runAlone(ctx context.Context, program executable, call Call) (Ending, error) {
