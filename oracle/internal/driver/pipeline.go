@@ -21,7 +21,7 @@ var (
 		`^(check-debugify|helloworld|instcount|count-visits|lint|kernel-info|transform-warning|free-machine-function)$`)
 	// needsMore matches those that need a profile, a summary, a list, or a machine of their own.
 	needsMore = regexp.MustCompile(`-use$|^(sample-profile|function-import|extract-blocks|rewrite-symbols|ctx-|inliner-ml|memprof-context|` +
-		`synthetic-counts|(win|wasm|sjlj)-eh|cfguard|jmc-|dxil-|place-safepoints|hardware-loops|amdgpu-|aarch64-|bpf-|nv|x86-)`)
+		`cg-profile|synthetic-counts|(win|wasm|sjlj)-eh|cfguard|jmc-|dxil-|place-safepoints|hardware-loops|amdgpu-|aarch64-|bpf-|nv|x86-)`)
 	// changesMeaning matches those that may rename, hide or remove what a caller needs, or put the module inside itself.
 	changesMeaning = regexp.MustCompile(`^(metarenamer|internalize|hipstdpar-|embed-bitcode|fatlto-pre-link|dfsan|poison-checking|lower-emutls)`)
 	// addsRuntime matches instrumentation. Its output cannot be run, so it is seldom drawn, and comes last.

@@ -113,7 +113,7 @@ func TestLiberties(t *testing.T) {
 	for _, allowed := range []bool{false, true} {
 		p := Load(m, Every)
 		p.Allow(Liberties{ReordersSums: allowed, DropsHandlers: allowed})
-		if got := p.Run(m.Func("sums"), Input{}, limited); got.result[0].isFree() || got.result[1].isFree() != allowed {
+		if got := p.Ideal().Run(m.Func("sums"), Input{VScale: 1}, limited); got.result[0].isFree() || got.result[1].isFree() != allowed {
 			t.Errorf("with liberties %v: got %s", allowed, got.Result())
 		}
 		unwinds := false

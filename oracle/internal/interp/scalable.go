@@ -155,7 +155,7 @@ func (p *Program) scale(vscale int) {
 		p.scaled = map[int]*Program{}
 	}
 	p.scaled[vscale] = Load(m, p.mode)
-	p.scaled[vscale].hardware = s.hardware
+	p.scaled[vscale].hardware, p.scaled[vscale].liberties = s.hardware, p.liberties
 }
 
 type scaler struct {

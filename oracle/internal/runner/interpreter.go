@@ -153,6 +153,8 @@ func (p *pair) observe(f *ir.Func, input interp.Input) observation {
 	switch {
 	case got.End > interp.Undefined:
 		seen = unfinished("the output", got)
+	case !isAllowed(got) && f.IsInternal():
+		seen = cannotRun("@" + f.Name() + " is internal, so a compiler may fit it to its callers")
 	case !isAllowed(got):
 		seen = differs(interp.Compare(want, got), want)
 		if got.End == interp.Undefined && got.At != nil && got.At.Block() != nil {
