@@ -67,7 +67,7 @@ func flatFeatures() []feature {
 		{"rebranch", (*builder).rebranch, 2, ""}, {"equal-members", (*builder).equalMembers, 1, ""},
 
 		{"mapping-loop", loopOf("map map interleave previous conditional indexed induction"), 3, ""}, {"folding-loop", loopOf("fold fold find exit"), 2, ""},
-		{"moving-loop", loopOf("fill copy dependence"), 2, ""}, {"invariant-loop", loopOf("accumulator invariant invariant-test induction"), 2, ""},
+		{"moving-loop", loopOf("fill copy dependence"), 2, ""}, {"invariant-loop", loopOf("accumulator invariant invariant-test induction giving-up"), 2, ""},
 		{"branching-loop", loopOf("counter-test exit states anything"), 2, ""}, {"loop-nest", (*builder).loopNest, 2, ""},
 		{"adjacent-loops", (*builder).adjacentLoops, 1, ""},
 	}

@@ -23,7 +23,7 @@ func init() {
 		{"map", mapPart, ""}, {"fill", fillPart, ""}, {"copy", copyPart, ""}, {"dependence", dependencePart, ""}, {"interleave", interleavePart, ""},
 		{"fold", foldPart, ""}, {"find", findPart, ""}, {"previous", previousPart, ""}, {"conditional", conditionalPart, ""}, {"indexed", indexedPart, ""},
 		{"accumulator", accumulatorPart, ""}, {"invariant-test", invariantTestPart, ""}, {"counter-test", counterTestPart, ""}, {"exit", exitPart, ""},
-		{"states", statesPart, ""}, {"induction", inductionPart, ""}, {"invariant", invariantPart, ""}, {"anything", anythingPart, ""},
+		{"states", statesPart, ""}, {"induction", inductionPart, ""}, {"invariant", invariantPart, ""}, {"giving-up", givingUpPart, ""}, {"anything", anythingPart, ""},
 	}
 }
 
@@ -357,6 +357,19 @@ func exitPart(l *forLoop) func() {
 		index.now = l.counter()
 		l.leaveUnless(stays, l.exit, l.current())
 		index.now = now
+	}
+}
+
+// givingUpPart leaves with no results, by a test that never changes: a check of the arguments that inlining has put in a loop.
+func givingUpPart(l *forLoop) func() {
+	goesOn, work := l.compareInt(ir.NE, l.within(ir.I32, 0, 7), l.below(8)), oneOf(l.Choices, mapPart, foldPart)(l)
+	return func() {
+		nothing := l.current()
+		for i, v := range nothing {
+			nothing[i] = ir.Zero(v.Type())
+		}
+		l.leaveUnless(goesOn, l.exit, nothing)
+		work()
 	}
 }
 

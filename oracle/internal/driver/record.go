@@ -45,7 +45,11 @@ func (t *tool) commandFor(job Job) Command {
 	for _, pass := range passes { // releases up to 15 filter by class
 		names = append(names, crash.PassClasses(pass)...)
 	}
-	return command.plus("-print-changed=quiet", "-print-before-changed", "-filter-passes="+strings.Join(names, ","))
+	changes := "-print-changed=quiet"
+	if slices.ContainsFunc(passes, func(pass string) bool { return strings.Contains(pass, "loop") }) {
+		changes = "-print-changed" // which alone tells of a loop that is gone or must be visited anew
+	}
+	return command.plus(changes, "-print-before-changed", "-filter-passes="+strings.Join(names, ","))
 }
 
 // printsChanges reports whether the tool can print only what has changed. That takes a

@@ -19,6 +19,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/irsift/irsift/oracle/internal/child"
 )
 
 // Compiler makes an object of IR.
@@ -214,6 +216,27 @@ func (m *Machine) String() string {
 
 // IsEmulated reports whether anything but the hardware runs the code.
 func (m *Machine) IsEmulated() bool { return m.IsWasm || m.model != "" }
+
+var emulatorVersion = regexp.MustCompile(`version (\d+)\.`)
+
+// Erratum returns an instruction of some assembly that the emulator may get wrong, or "".
+func (m *Machine) Erratum(ctx context.Context, assembly string) string {
+	for _, e := range m.Errata {
+		found := regexp.MustCompile(`(?m)^\t(` + e.Mnemonics + `)\s`).FindStringSubmatch(assembly)
+		if found == nil || m.model == "" {
+			continue
+		}
+		about, _ := m.child(ctx, child.Spec{Args: []string{m.Tools.Emulator, "--version"}, Timeout: toolTimeout}) // an unknown release is an old one
+		release := 0
+		if match := emulatorVersion.FindSubmatch(about.Stdout); match != nil {
+			release, _ = strconv.Atoi(string(match[1]))
+		}
+		if e.FixedIn == 0 || release < e.FixedIn {
+			return found[1]
+		}
+	}
+	return ""
+}
 
 // emulatorArgs returns the words before the program's name.
 func (m *Machine) emulatorArgs(vscale int) []string {

@@ -28,8 +28,19 @@ type Guest struct {
 	HalfIsInteger, QuadIsKF, LongDoubleIsQuad, IsEABI bool
 	// Floats says where it may lawfully differ from IEEE 754.
 	Floats FloatQuirks
-	// VAArg says that its backend can lower that instruction.
-	VAArg bool
+	// VAArg says that its backend can lower that instruction. VAList is the size of a va_list that is more than a pointer.
+	VAArg  bool
+	VAList uint64
+	// Errata are the instructions that some releases of QEMU are known to get wrong.
+	Errata []Erratum
+}
+
+// Erratum is a bug of QEMU's.
+type Erratum struct {
+	// Mnemonics is a regular expression for those of the instructions.
+	Mnemonics string
+	// FixedIn is the first major release that is known to be right, or zero.
+	FixedIn int
 }
 
 // FloatQuirks is a set of ways in which hardware or an ABI is known not to compute as LangRef says.
@@ -53,7 +64,7 @@ func (g Guest) IsRun() bool { return g.QEMU != "" || g.IsWasm }
 var (
 	x86Guest = Guest{
 		QEMU: "x86_64", Native: "amd64", Models: []string{"max"},
-		Trap: "syscall", Registers: "ax ax di si dx", Read: 0, Write: 1, Exit: 60, VAArg: true,
+		Trap: "syscall", Registers: "ax ax di si dx", Read: 0, Write: 1, Exit: 60, VAArg: true, VAList: 24,
 	}
 	i686Guest = Guest{
 		QEMU: "i386", Native: "amd64", Models: []string{"max"},
@@ -61,7 +72,7 @@ var (
 	}
 	aarch64Guest = Guest{
 		QEMU: "aarch64", Models: []string{"max,sve-default-vector-length=BYTES"}, VScaleBits: 128,
-		Trap: "svc #0", Registers: "x0 x8 x0 x1 x2", Read: 63, Write: 64, Exit: 93, LongDoubleIsQuad: true,
+		Trap: "svc #0", Registers: "x0 x8 x0 x1 x2", Read: 63, Write: 64, Exit: 93, LongDoubleIsQuad: true, VAList: 32,
 	}
 	armGuest = Guest{
 		QEMU: "arm", Models: []string{"max"}, Misread: regexp.MustCompile(`8\.1-?m|\+mve|cortex-m(52|55|85)|star-mc3`),
@@ -69,7 +80,7 @@ var (
 	}
 	s390xGuest = Guest{
 		QEMU: "s390x", Models: []string{"max"},
-		Trap: "svc 0", Registers: "r2 r1 r2 r3 r4", Read: 3, Write: 4, Exit: 1, LongDoubleIsQuad: true,
+		Trap: "svc 0", Registers: "r2 r1 r2 r3 r4", Read: 3, Write: 4, Exit: 1, LongDoubleIsQuad: true, VAList: 32,
 	}
 	loongArchGuest = Guest{
 		QEMU: "loongarch64", Models: []string{"max", "la464"}, Plainest: "-mattr=-lsx",
@@ -86,13 +97,14 @@ func riscvGuest(width string) Guest {
 		Models:  []string{"max" + vectors, "rv" + width + ",v=true,vext_spec=v1.0,Zfh=true,zbkb=true,zbkc=true,zbkx=true" + vectors},
 		Misread: regexp.MustCompile(`[+_](x(thead|sf|ventana|cv|qc|andes|mips|wch)|zcm[pt]|zce|z[fdh]inx)`),
 		Trap:    "ecall", Registers: "x10 x17 x10 x11 x12", Read: 63, Write: 64, Exit: 93, LongDoubleIsQuad: true, VAArg: true,
+		Errata: []Erratum{{"ctzw", 8}}, // it counts zeros of the upper half too
 	}
 }
 
 func powerGuest(qemu, linkable string) Guest {
 	return Guest{
 		QEMU: qemu, Models: []string{"power10", "power9"}, Linkable: linkable,
-		Trap: "sc", Registers: "r3 r0 r3 r4 r5", Read: 3, Write: 4, Exit: 1, HalfIsInteger: true, QuadIsKF: true, VAArg: true,
+		Trap: "sc", Registers: "r3 r0 r3 r4 r5", Read: 3, Write: 4, Exit: 1, HalfIsInteger: true, QuadIsKF: true, VAArg: true, Floats: FlushesVectors,
 	}
 }
 

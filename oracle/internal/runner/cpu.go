@@ -77,12 +77,34 @@ func (r *cpu) Load(ctx context.Context, compiled *ir.Module, cases []*Case) (err
 
 func (r *cpu) canRun(call *plannedCall) bool {
 	switch vscale := call.Record.VScale; {
+	case !r.readsArgumentsRight(call.wrapped.Module()):
+		*call = plannedCall{seen: cannotRun("unsupported: a va_list that is not this machine's")}
 	case len(call.Record.Bytes) > guest.LargestRecord:
 		*call = plannedCall{seen: cannotRun("unsupported: more memory than the harness has")}
 	case vscale != 0 && call.wrapped.IsScalable() && !slices.Contains(r.machine.VScales, vscale):
 		*call = plannedCall{seen: cannotRun(fmt.Sprint("unsupported: a vscale of ", vscale))}
 	}
 	return call.want != nil
+}
+
+// readsArgumentsRight checks what the interpreter cannot, whose va_list is of no ABI.
+func (r *cpu) readsArgumentsRight(m *ir.Module) bool {
+	for _, f := range m.Funcs() {
+		if !f.ValueType().IsVariadic() {
+			continue
+		}
+		for v := range f.Instrs() {
+			if v.Op() == ir.OpVAArg && !r.machine.VAArg {
+				return false
+			}
+			if v.Intrinsic() == "va_start" {
+				if list := v.CallArgs()[0]; list.Op() == ir.OpAlloca && m.Layout().Size(list.ElemType()) < r.machine.VAList {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 func (r *cpu) guestCall(call *plannedCall) guest.Call {

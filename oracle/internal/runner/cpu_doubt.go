@@ -16,6 +16,7 @@ import (
 // A difference on a CPU may be the machine's, the emulator's or the harness's, so it is doubted in steps:
 //
 //  1. If the run met floats on which the machine may lawfully differ, it is no finding.
+//     Nor is it if the code has an instruction that the emulator is known to get wrong.
 //  2. The program is compiled otherwise. If that gives the right answer, the rest is known to work.
 //  3. If it crashes or hangs even when the harness's compiler compiles it, it is likelier to need what a bare process lacks.
 //  4. Each routine that it calls is tried on the operation that it stands for. If all work, it is a
@@ -49,6 +50,9 @@ func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation)
 }
 
 func (d *doubts) control(ctx context.Context, call *plannedCall, m *Mismatch) (control, excuse string) {
+	if mnemonic := d.machine.Erratum(ctx, d.Assembly); mnemonic != "" {
+		return "", "this release of " + d.machine.String() + " gets " + mnemonic + " wrong"
+	}
 	var tried []string
 	for _, other := range d.CPU.Controls {
 		object, err := other.Build(ctx, d.program())
@@ -125,8 +129,9 @@ func movesOnly(v *ir.Value) bool {
 	return slices.Contains(moves, v.Op()) || v.Op() == ir.OpCall && !ir.IsIntrinsic(v.Callee())
 }
 
-func hasVectors(v *ir.Value) bool {
-	return v.Type().IsVector() || slices.ContainsFunc(v.Args(), func(arg *ir.Value) bool { return arg.Type().IsVector() })
+// mayUseVectorUnit includes what only that unit has an instruction for.
+func mayUseVectorUnit(v *ir.Value) bool {
+	return v.Intrinsic() == "minimum" || v.Intrinsic() == "maximum" || v.Type().IsVector() || slices.ContainsFunc(v.Args(), func(arg *ir.Value) bool { return arg.Type().IsVector() })
 }
 
 // lawfulDifference runs a call again, and names what it met that the machine may treat otherwise.
@@ -141,8 +146,8 @@ func (d *doubts) lawfulDifference(call *plannedCall) (why string) {
 			why = "the x87 computes with excess precision; add -mattr=+sse2"
 		case quirks&platform.QuietsNaNs != 0 && kinds&interp.SignallingNaN != 0:
 			why = "the x87 quiets a signalling NaN"
-		case quirks&platform.FlushesVectors != 0 && computes && kinds&interp.Subnormal != 0 && hasVectors(v):
-			why = "NEON flushes a subnormal"
+		case quirks&platform.FlushesVectors != 0 && computes && kinds&interp.Subnormal != 0 && mayUseVectorUnit(v):
+			why = "the vector unit flushes a subnormal"
 		case quirks&platform.SwapsNaNs != 0 && computes && kinds&interp.NaN != 0:
 			why = "MIPS has its own bit for a quiet NaN"
 		}

@@ -93,6 +93,14 @@ func (l *logReader) turnTo(line string, at int64) {
 var bannerForm = regexp.MustCompile(`^(Dump Before|Dump After|Deleted After) (.*?)(?: \(([\w-]+)\))?( on .*)? \*\*\*`)
 
 func (l *logReader) openDump(banner string) {
+	if class, found := strings.CutSuffix(strings.TrimPrefix(banner, "Pass "), " invalidated ***\n"); found {
+		for _, pass := range l.Passes {
+			if namesPass(class, pass) {
+				l.turns[len(l.turns)-1].trace.Act(pass)
+			}
+		}
+		return
+	}
 	m := bannerForm.FindStringSubmatch(banner)
 	if m == nil {
 		return
