@@ -19,7 +19,7 @@ import (
 // Explain gives a miscompile whose case has been reduced its final [Failure]: whether a
 // value is wrong or only less defined, what the first bad pass did, and to which operations.
 func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
-	v = t.Blame(ctx, v)
+	v = t.Blame(ctx, t.withControl(ctx, v))
 	if v.Kind != Miscompile {
 		return v
 	}
@@ -50,6 +50,19 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 		f.Change = "rewrites"
 	}
 	v.describe(f)
+	return v
+}
+
+// withControl judges a reduced miscompile of a CPU's code in full, so that its detail says what other levels do.
+func (t *Target) withControl(ctx context.Context, v Verdict) Verdict {
+	if v.Kind != Miscompile || t.traits.CPU == "" {
+		return v
+	}
+	c := v.Case.With(v.Case.Module)
+	c.steps = 0
+	if full := t.Judge(ctx, c); full.Kind == Miscompile {
+		v.Detail = full.Detail
+	}
 	return v
 }
 

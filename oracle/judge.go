@@ -26,7 +26,12 @@ func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
 			v.Target = c.Target
 		}
 	}()
-	verdicts, err := t.judgeTogether(ctx, t.job(c.Module), []*Case{c})
+	job := t.job(c.Module)
+	job.ForRun = t.traits.CPU != "" && c.steps != 0 && !c.crashOnly // a variant of a miscompile, as a reduction has thousands
+	verdicts, err := t.judgeTogether(ctx, job, []*Case{c})
+	if job.ForRun && err != nil { // which may be the harness's doing
+		verdicts, err = t.judgeTogether(ctx, t.job(c.Module), []*Case{c})
+	}
 	if err != nil {
 		v = t.verdictOn(err)
 	} else {

@@ -153,12 +153,10 @@ func (l *llc) addBuilds(o *Output, m platform.Machine, job Job) {
 		}
 	}
 	o.CPU.Machine = func(ctx context.Context) (*guest.Machine, error) { return l.machine(ctx, m) }
-	if job.ForRun {
-		o.CPU.Build = builder(l, job)
-		return
-	}
-	job.Recording = nil
 	o.CPU.Build = builder(l, job)
+	if job.Recording = nil; !job.ForRun { // its assembly is what is recorded
+		o.CPU.Build = builder(l, job)
+	}
 	control := func(name string, words ...string) {
 		others := l.options.Without(platform.Passes).Except("global-isel", "global-isel-abort", "fast-isel", "opt-bisect-limit")
 		other, _ := l.with(slices.Concat([]string{l.program}, others.Words(), words)).(*llc)

@@ -220,9 +220,9 @@ func (m *Machine) IsEmulated() bool { return m.IsWasm || m.model != "" }
 var emulatorVersion = regexp.MustCompile(`version (\d+)\.`)
 
 // Erratum returns an instruction of some assembly that the emulator may get wrong, or "".
-func (m *Machine) Erratum(ctx context.Context, assembly string) string {
+func (m *Machine) Erratum(ctx context.Context, assembly func() string) string {
 	for _, e := range m.Errata {
-		found := regexp.MustCompile(`(?m)^\t(` + e.Mnemonics + `)\s`).FindStringSubmatch(assembly)
+		found := regexp.MustCompile(`(?m)^\t(` + e.Mnemonics + `)\s`).FindStringSubmatch(assembly())
 		if found == nil || m.model == "" {
 			continue
 		}

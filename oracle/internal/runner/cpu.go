@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
@@ -31,6 +32,7 @@ type cpu struct {
 
 	planned map[*Case]*plan
 	endings []guest.Ending
+	isBatch bool
 }
 
 func newCPU(o *driver.Output) Runner { return &cpu{Output: o} }
@@ -48,7 +50,7 @@ func (r *cpu) Load(ctx context.Context, compiled *ir.Module, cases []*Case) (err
 	}
 	m := forMachine(compiled, r.machine.Layout, r.Profile.Dialect.TypedPointers())
 	p := planner{module: m, vscales: r.atVScales, mostPrinting: mostPrinting}
-	r.planned = map[*Case]*plan{}
+	r.planned, r.isBatch = map[*Case]*plan{}, len(cases) > 1
 	var run []*plannedCall
 	for _, c := range cases {
 		if c.CrashOnly {
@@ -133,7 +135,7 @@ func (r *cpu) build(ctx context.Context, m *ir.Module, cases []*Case) (err error
 		return errors.New("unsupported: llc writes assembly for the module, but no object with a call of it: " + f.Message)
 	}
 	if err == nil && r.Assembly == "" {
-		r.Listing = func() string { return r.machine.Disassemble(ctx, r.object) }
+		r.Listing = sync.OnceValue(func() string { return r.machine.Disassemble(ctx, r.object) })
 	}
 	return err
 }

@@ -13,16 +13,15 @@ import (
 	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
-// A difference on a CPU may be the machine's, the emulator's or the harness's, so it is doubted in steps:
+// A difference on a CPU may be the machine's, the emulator's or the harness's. It is no finding if
 //
-//  1. If the run met floats on which the machine may lawfully differ, it is no finding.
-//     Nor is it if the code has an instruction that the emulator is known to get wrong.
-//  2. The program is compiled otherwise. If that gives the right answer, the rest is known to work.
-//  3. If it crashes or hangs even when the harness's compiler compiles it, it is likelier to need what a bare process lacks.
-//  4. Each routine that it calls is tried on the operation that it stands for. If all work, it is a
-//     finding, which says that nothing has confirmed it.
+//  1. the run met floats on which the machine may lawfully differ;
+//  2. the code has an instruction that the emulator is known to get wrong;
+//  3. it crashes or hangs even when the harness's compiler compiles it, and so may need what a bare process lacks; or
+//  4. a routine that it calls gets wrong the operation that it stands for.
 //
-// A batch has only the first step, as what it finds is judged again alone.
+// The last two do not count if the program gives the right answer when it is compiled otherwise. A finding
+// says whether it does. A batch has only the first test, as what it finds is judged again alone.
 
 // doubts weighs the differences of one case.
 type doubts struct {
@@ -35,13 +34,25 @@ func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation)
 	if why := d.lawfulDifference(call); why != "" {
 		return cannotRun("the output: " + why)
 	}
-	if d.CPU.Controls == nil {
+	if d.isBatch || d.CPU.Controls == nil {
 		return seen
+	}
+	if d.excuse != "" {
+		return cannotRun("the output: " + d.excuse)
 	}
 	m := seen.mismatch
 	m.Program = func(ctx context.Context) (guest.Program, error) { return d.example(ctx, call) }
+	if mnemonic := d.machine.Erratum(ctx, d.AssemblyOrListing); mnemonic != "" {
+		d.excuse = "this release of " + d.machine.String() + " gets " + mnemonic + " wrong"
+	}
 	if d.excuse == "" {
-		m.Control, d.excuse = d.control(ctx, call, m)
+		excuse, confirmed := d.harnessFault(ctx, call, m), false
+		if excuse != "" || d.Assembly != "" { // a job that is only for a run wants no report
+			m.Control, confirmed = d.control(ctx, call)
+		}
+		if !confirmed {
+			d.excuse = excuse
+		}
 	}
 	if d.excuse != "" || ctx.Err() != nil {
 		return cannotRun("the output: " + d.excuse)
@@ -49,10 +60,20 @@ func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation)
 	return seen
 }
 
-func (d *doubts) control(ctx context.Context, call *plannedCall, m *Mismatch) (control, excuse string) {
-	if mnemonic := d.machine.Erratum(ctx, d.Assembly); mnemonic != "" {
-		return "", "this release of " + d.machine.String() + " gets " + mnemonic + " wrong"
+func (d *doubts) harnessFault(ctx context.Context, call *plannedCall, m *Mismatch) string {
+	if d.endings[call.start].Kind > guest.Exited && !d.harnessRuns(ctx, call) {
+		return m.Got + ", however it is compiled"
 	}
+	for _, name := range d.machine.RoutinesOf(d.object) {
+		if !d.routineWorks(ctx, name) {
+			return "the routine " + name + " of the harness does not work on " + d.machine.String()
+		}
+	}
+	return ""
+}
+
+// control compiles the program in other ways until one gives the wanted result.
+func (d *doubts) control(ctx context.Context, call *plannedCall) (report string, confirmed bool) {
 	var tried []string
 	for _, other := range d.CPU.Controls {
 		object, err := other.Build(ctx, d.program())
@@ -64,26 +85,18 @@ func (d *doubts) control(ctx context.Context, call *plannedCall, m *Mismatch) (c
 			continue
 		}
 		if observeEnding(call, endings[0]).mismatch == nil {
-			return other.Name + " it gives the wanted result on " + d.machine.String(), ""
+			return other.Name + " it gives the wanted result on " + d.machine.String(), true
 		}
 		tried = append(tried, other.Name)
 	}
-	if m.Kind == interp.WrongEnd && !d.harnessRuns(ctx, call) {
-		return "", m.Got + ", however it is compiled"
-	}
-	for _, name := range d.machine.RoutinesOf(d.object) {
-		if !d.routineWorks(ctx, name) {
-			return "", "the routine " + name + " of the harness does not work on " + d.machine.String()
-		}
-	}
-	control = "no other way to compile it could be run"
+	report = "no other way to compile it could be run"
 	if tried != nil {
-		control = "it goes wrong " + strings.Join(tried, " and ") + " too"
+		report = "it goes wrong " + strings.Join(tried, " and ") + " too"
 	}
 	if d.machine.IsEmulated() {
-		control += ", so " + d.machine.String() + " may be at fault"
+		report += ", so " + d.machine.String() + " may be at fault"
 	}
-	return control, ""
+	return report, false
 }
 
 // harnessRuns reports whether the call ends well if the compiler of the harness compiles it.
