@@ -65,15 +65,22 @@ func (b *builder) observe(v *ir.Value) {
 	b.emit(ir.Store(v, b.typed(pointer, v.Type()), align))
 }
 
-// unpack stores a vector's lanes side by side as 32-bit integers, starting from any.
+// unpack stores a run of a vector's lanes side by side as 32-bit integers. Where some are left out,
+// a backend narrows what made the vector.
 func (b *builder) unpack(v *ir.Value) {
 	t := v.Type()
 	ints, extend := t.WithScalar(ir.IntType(t.Elem().Bits())), oneOf(b.Choices, ir.OpZExt, ir.OpZExt, ir.OpSExt)
 	if ints != t {
 		v = b.emit(ir.NewValue(ir.OpBitCast, ints, v))
 	}
-	first := b.below(t.Len())
-	for i := range t.Len() {
+	first, count := b.below(t.Len()), t.Len()
+	if b.oneIn(2) && count > 2 {
+		count = b.between(2, count-1)
+		first = b.below(t.Len() - count + 1)
+	}
+	b.outSize += 4 * uint64(b.below(2))
+	defer func() { b.outSize += 4 * uint64(b.below(2)) }() // so that some runs are stored alone, and some with other results
+	for i := range count {
 		lane := ir.ConstInt(ir.I32, int64((first+i)%t.Len()))
 		b.observe(b.resize(b.emit(ir.NewValue(ir.OpExtractElement, ints.Elem(), v, lane)), ir.I32, extend))
 	}

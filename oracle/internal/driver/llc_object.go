@@ -23,6 +23,8 @@ type CPUCode struct {
 	Machine func(context.Context) (*guest.Machine, error)
 	// Build makes an object. Its error is as that of [Driver.Compile].
 	Build guest.Compiler
+	// BuildTrapless calls the harness for llvm.trap, which most machines make an illegal instruction.
+	BuildTrapless guest.Compiler
 	// Controls compile at another level, or with the other selector.
 	Controls []Control
 }
@@ -77,6 +79,8 @@ func (l *llc) expectObject(o *Output, m platform.Machine) {
 	switch known := l.machines.known(l.machineKey(m)); {
 	case l.command.Confined:
 		o.NotRun = "the command comes from a file; read it, and add --trust to run its code"
+	case m.RegParm:
+		o.NotRun = "the harness's routines take no arguments in registers; leave out -mregparm"
 	case known.err != nil:
 		o.NotRun = known.err.Error()
 	default:
@@ -136,7 +140,7 @@ func (l *llc) newMachine(ctx context.Context, m platform.Machine) (*guest.Machin
 		}
 		return guest.New(ctx, guest.Config{
 			Target: guest.Target{Guest: m.Arch.Guest, Layout: layout, Dialect: l.dialect}, Tools: tools, Options: l.machineKey(m),
-			Compile: command.plus("-O1", "-filetype=obj").Output, CPU: l.command.CPU,
+			Compile: command.plus("-O1", "-filetype=obj").Output, Time: l.command.CPU,
 		})
 	}
 	return nil, errors.New("llc does not tell its data layout")
@@ -153,14 +157,17 @@ func (l *llc) addBuilds(o *Output, m platform.Machine, job Job) {
 		}
 	}
 	o.CPU.Machine = func(ctx context.Context) (*guest.Machine, error) { return l.machine(ctx, m) }
-	o.CPU.Build = builder(l, job)
-	if job.Recording = nil; !job.ForRun { // its assembly is what is recorded
-		o.CPU.Build = builder(l, job)
+	unrecorded := Job{Timeout: job.Timeout}
+	if !job.ForRun { // its assembly is what is recorded
+		job = unrecorded
 	}
+	o.CPU.Build = builder(l, job)
+	trapless, _ := l.plus("-trap-func=" + guest.Trap).(*llc)
+	o.CPU.BuildTrapless = builder(trapless, unrecorded)
 	control := func(name string, words ...string) {
 		others := l.options.Without(platform.Passes).Except("global-isel", "global-isel-abort", "fast-isel", "opt-bisect-limit")
 		other, _ := l.with(slices.Concat([]string{l.program}, others.Words(), words)).(*llc)
-		o.CPU.Controls = append(o.CPU.Controls, Control{name, builder(other, job)})
+		o.CPU.Controls = append(o.CPU.Controls, Control{name, builder(other, unrecorded)})
 	}
 	level, globalISel := cmp.Or(l.options.Value("O"), "2"), l.options.IsOn("global-isel")
 	if globalISel {

@@ -140,7 +140,7 @@ func (o *opt) RandomOptions(ctx context.Context, random *rand.Rand) []string {
 	}
 	words := o.randomProcessor(random, o.options.Machine(o.triple).Arch.Processors)
 	if len(o.options.With(platform.Passes)) == 0 {
-		pipeline := o.withFocus(random, o.listedPasses(ctx).randomPipeline(random, o.dialect))
+		pipeline := o.withFocus(random, o.listedPasses(ctx).randomPipeline(random, o.dialect, o.inFocus == nil))
 		words = append(append(words, randomHidden(random, pipeline)...), "-passes="+pipeline)
 	}
 	return words

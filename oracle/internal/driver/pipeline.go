@@ -234,7 +234,7 @@ func oddsOf(param string) int {
 	return 2
 }
 
-func (l *passList) randomPipeline(random *rand.Rand, dialect ir.Dialect) string {
+func (l *passList) randomPipeline(random *rand.Rand, dialect ir.Dialect, instruments bool) string {
 	var parts []string
 	add := func(list []listedPass) {
 		if len(list) > 0 {
@@ -257,7 +257,7 @@ func (l *passList) randomPipeline(random *rand.Rand, dialect ir.Dialect) string 
 	if random.IntN(8) == 0 {
 		parts = append(parts, checks)
 	}
-	if random.IntN(50) == 0 {
+	if random.IntN(50) == 0 && instruments {
 		add(l.instrumentation)
 	}
 	return strings.Join(parts, ",")

@@ -27,7 +27,7 @@ Machine function passes (WIP):
 	var all strings.Builder
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		pipeline := list.randomPipeline(random, 22)
+		pipeline := list.randomPipeline(random, 22, true)
 		all.WriteString(strings.Join(randomHidden(random, pipeline), " ") + " =" + pipeline + "\n")
 	}
 	for _, want := range []string{"=brand-new", "function(gvn<pre>)", "function(loop-mssa(licm))", "function(asan)\n", "lto<O3>", "-licm-control-flow-hoisting"} {

@@ -87,7 +87,7 @@ func (m *Machine) Program(ctx context.Context, e Example, compile Compiler) (Pro
 		return p, err
 	case exit.Signal == "" && exit.Exceeded == "" && len(exit.Stderr) == 0 && string(exit.Stdout) != p.Output:
 		p.Shown = fmt.Sprintf("prints %.200q", strings.TrimSpace(string(exit.Stdout)))
-	case ending.Kind != NotRun:
+	case ending.Kind == Crashed || ending.Kind == Hung || exit.Signal == "SIGILL":
 		p.Shown = ending.Why
 	default:
 		return p, errors.New("the miscompile does not show in a program of one file; the case alone shows it to irsift")

@@ -24,8 +24,12 @@ const (
 // Thunks names the array of a program's thunks.
 const Thunks = "irsift.thunks"
 
-// These are the exit statuses of a guest that has run out of something, and of one that has called what nothing defines.
-const givesUp, callsAbsent = 77, 78
+// These are the exit statuses of a guest that has run out of something, and of one that has called what nothing
+// defines, and of one that has called [Trap].
+const givesUp, callsAbsent, traps = 77, 78, 79
+
+// Trap names a function that ends the guest as a crash.
+const Trap = "irsift.trap"
 
 var witnesses = []struct {
 	typ                 string
@@ -74,6 +78,11 @@ const serve = `
 
 define void @irsift.absent() {
   call void @irsift.exit(WORD ABSENT)
+  unreachable
+}
+
+define void @irsift.trap() {
+  call void @irsift.exit(WORD TRAPS)
   unreachable
 }
 
@@ -131,7 +140,7 @@ done:
 
 // harness returns the IR of the harness, and the routines that it holds.
 func (t Target) harness(l library) (text string, routines []string) {
-	text = start + strings.NewReplacer("CALL", witnessedCall(), "ABSENT", strconv.Itoa(callsAbsent)).Replace(serve)
+	text = start + strings.NewReplacer("CALL", witnessedCall(), "ABSENT", strconv.Itoa(callsAbsent), "TRAPS", strconv.Itoa(traps)).Replace(serve)
 	called, routines := l.module(calledIn(text), nil)
 	return t.spell(text + called), routines
 }

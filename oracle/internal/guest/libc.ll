@@ -1,7 +1,38 @@
 ; The part of the C library that backends call, and that generated programs do.
 ; WORD is the integer that is as wide as a pointer. Each paragraph is one routine.
+; None calls another by its C name, which a program may define in its own way.
 
 define weak i8* @memmove(i8* %to, i8* %from, WORD %n) {
+  %r = call i8* @irsift.memmove(i8* %to, i8* %from, WORD %n)
+  ret i8* %r
+}
+
+define weak i8* @memset(i8* %to, i32 %value, WORD %n) {
+  %r = call i8* @irsift.memset(i8* %to, i32 %value, WORD %n)
+  ret i8* %r
+}
+
+define weak i8* @memchr(i8* %s, i32 %value, WORD %n) {
+  %r = call i8* @irsift.memchr(i8* %s, i32 %value, WORD %n)
+  ret i8* %r
+}
+
+define weak i8* @stpcpy(i8* %to, i8* %from) {
+  %r = call i8* @irsift.stpcpy(i8* %to, i8* %from)
+  ret i8* %r
+}
+
+define weak i8* @malloc(WORD %n) {
+  %r = call i8* @irsift.malloc(WORD %n)
+  ret i8* %r
+}
+
+define weak signext i32 @putchar(i32 %c) {
+  %r = call i32 @irsift.putchar(i32 %c)
+  ret i32 %r
+}
+
+define weak i8* @irsift.memmove(i8* %to, i8* %from, WORD %n) {
 entry:
   %isForward = icmp ult i8* %to, %from
   br label %loop
@@ -23,11 +54,11 @@ done:
 }
 
 define weak i8* @memcpy(i8* %to, i8* %from, WORD %n) {
-  %r = call i8* @memmove(i8* %to, i8* %from, WORD %n)
+  %r = call i8* @irsift.memmove(i8* %to, i8* %from, WORD %n)
   ret i8* %r
 }
 
-define weak i8* @memset(i8* %to, i32 %value, WORD %n) {
+define weak i8* @irsift.memset(i8* %to, i32 %value, WORD %n) {
 entry:
   %c = trunc i32 %value to i8
   br label %loop
@@ -119,7 +150,7 @@ define weak WORD @strlen(i8* %s) {
   ret WORD %r
 }
 
-define weak i8* @memchr(i8* %s, i32 %value, WORD %n) {
+define weak i8* @irsift.memchr(i8* %s, i32 %value, WORD %n) {
   %i = call WORD @irsift.find(i8* %s, i32 %value, WORD %n)
   %p = getelementptr i8, i8* %s, WORD %i
   %found = icmp ne WORD %i, %n
@@ -130,7 +161,7 @@ define weak i8* @memchr(i8* %s, i32 %value, WORD %n) {
 define weak i8* @strchr(i8* %s, i32 %value) {
   %length = call WORD @irsift.find(i8* %s, i32 0, WORD -1)
   %n = add WORD %length, 1
-  %r = call i8* @memchr(i8* %s, i32 %value, WORD %n)
+  %r = call i8* @irsift.memchr(i8* %s, i32 %value, WORD %n)
   ret i8* %r
 }
 
@@ -151,37 +182,37 @@ done:
   ret i8* %r
 }
 
-define weak i8* @stpcpy(i8* %to, i8* %from) {
+define weak i8* @irsift.stpcpy(i8* %to, i8* %from) {
   %length = call WORD @irsift.find(i8* %from, i32 0, WORD -1)
   %n = add WORD %length, 1
-  call i8* @memmove(i8* %to, i8* %from, WORD %n)
+  call i8* @irsift.memmove(i8* %to, i8* %from, WORD %n)
   %end = getelementptr i8, i8* %to, WORD %length
   ret i8* %end
 }
 
 define weak i8* @strcpy(i8* %to, i8* %from) {
-  call i8* @stpcpy(i8* %to, i8* %from)
+  call i8* @irsift.stpcpy(i8* %to, i8* %from)
   ret i8* %to
 }
 
 define weak i8* @strcat(i8* %to, i8* %from) {
   %length = call WORD @irsift.find(i8* %to, i32 0, WORD -1)
   %end = getelementptr i8, i8* %to, WORD %length
-  call i8* @stpcpy(i8* %end, i8* %from)
+  call i8* @irsift.stpcpy(i8* %end, i8* %from)
   ret i8* %to
 }
 
 define weak i8* @strncpy(i8* %to, i8* %from, WORD %n) {
   %length = call WORD @irsift.find(i8* %from, i32 0, WORD %n)
-  call i8* @memset(i8* %to, i32 0, WORD %n)
-  call i8* @memmove(i8* %to, i8* %from, WORD %length)
+  call i8* @irsift.memset(i8* %to, i32 0, WORD %n)
+  call i8* @irsift.memmove(i8* %to, i8* %from, WORD %length)
   ret i8* %to
 }
 
 ; Memory is never reused. Once it is used up the process ends, and the harness starts another.
 @irsift.heap = internal global [16777216 x i8] zeroinitializer, align 16
 @irsift.used = internal global WORD 0
-define weak i8* @malloc(WORD %n) {
+define weak i8* @irsift.malloc(WORD %n) {
 entry:
   %used = load WORD, WORD* @irsift.used
   %room = sub WORD 16777200, %used
@@ -206,18 +237,18 @@ define weak void @irsift.giveUp() {
 
 define weak i8* @calloc(WORD %count, WORD %size) {
   %n = mul WORD %count, %size
-  %p = call i8* @malloc(WORD %n)
+  %p = call i8* @irsift.malloc(WORD %n)
   ret i8* %p
 }
 
 ; The new block lies behind the old, so it is safe to copy too much.
 define weak i8* @realloc(i8* %old, WORD %n) {
 entry:
-  %new = call i8* @malloc(WORD %n)
+  %new = call i8* @irsift.malloc(WORD %n)
   %isFirst = icmp eq i8* %old, null
   br i1 %isFirst, label %done, label %copy
 copy:
-  call i8* @memmove(i8* %new, i8* %old, WORD %n)
+  call i8* @irsift.memmove(i8* %new, i8* %old, WORD %n)
   br label %done
 done:
   ret i8* %new
@@ -229,18 +260,18 @@ define weak void @free(i8* %p) {
 
 ; Atomics of any size, for one thread.
 define weak void @__atomic_load(WORD %n, i8* %p, i8* %result, i32 %order) {
-  call i8* @memmove(i8* %result, i8* %p, WORD %n)
+  call i8* @irsift.memmove(i8* %result, i8* %p, WORD %n)
   ret void
 }
 
 define weak void @__atomic_store(WORD %n, i8* %p, i8* %value, i32 %order) {
-  call i8* @memmove(i8* %p, i8* %value, WORD %n)
+  call i8* @irsift.memmove(i8* %p, i8* %value, WORD %n)
   ret void
 }
 
 define weak void @__atomic_exchange(WORD %n, i8* %p, i8* %value, i8* %result, i32 %order) {
-  call i8* @memmove(i8* %result, i8* %p, WORD %n)
-  call i8* @memmove(i8* %p, i8* %value, WORD %n)
+  call i8* @irsift.memmove(i8* %result, i8* %p, WORD %n)
+  call i8* @irsift.memmove(i8* %p, i8* %value, WORD %n)
   ret void
 }
 
@@ -249,7 +280,7 @@ define weak zeroext i1 @__atomic_compare_exchange(WORD %n, i8* %p, i8* %expected
   %same = icmp eq i32 %difference, 0
   %to = select i1 %same, i8* %p, i8* %expected
   %from = select i1 %same, i8* %value, i8* %p
-  call i8* @memmove(i8* %to, i8* %from, WORD %n)
+  call i8* @irsift.memmove(i8* %to, i8* %from, WORD %n)
   ret i1 %same
 }
 
@@ -264,7 +295,7 @@ define weak void @exit(i32 %status) {
   unreachable
 }
 
-define weak signext i32 @putchar(i32 %c) {
+define weak i32 @irsift.putchar(i32 %c) {
   %p = alloca i8
   %byte = trunc i32 %c to i8
   store i8 %byte, i8* %p
@@ -276,7 +307,7 @@ define weak signext i32 @putchar(i32 %c) {
 define weak signext i32 @puts(i8* %s) {
   %n = call WORD @irsift.find(i8* %s, i32 0, WORD -1)
   call WORD @irsift.write(WORD 1, i8* %s, WORD %n)
-  %r = call i32 @putchar(i32 10)
+  %r = call i32 @irsift.putchar(i32 10)
   ret i32 %r
 }
 
@@ -290,7 +321,7 @@ entry:
   %narrower = sub i32 %width, 1
   br i1 %signFirst, label %signed, label %divide
 signed:
-  call i32 @putchar(i32 %sign)
+  call i32 @irsift.putchar(i32 %sign)
   %unsigned = call i32 @irsift.printNumber(i256 %x, i256 %base, i32 %ten, i32 0, i32 %narrower, i32 %fill)
   %withSign = add i32 %unsigned, 1
   ret i32 %withSign
@@ -310,13 +341,13 @@ pad:
   %isShort = icmp slt i32 %taken, %narrower
   br i1 %isShort, label %space, label %first
 space:
-  call i32 @putchar(i32 %fill)
+  call i32 @irsift.putchar(i32 %fill)
   %padded1 = add i32 %padded, 1
   br label %pad
 first:
   br i1 %isSigned, label %minus, label %digit
 minus:
-  call i32 @putchar(i32 %sign)
+  call i32 @irsift.putchar(i32 %sign)
   br label %digit
 digit:
   %printed = phi i32 [ %before, %more ], [ %taken, %first ], [ %taken, %minus ]
@@ -325,7 +356,7 @@ digit:
   %letters = sub i32 %ten, 10
   %zero = select i1 %isLetter, i32 %letters, i32 48
   %character = add i32 %zero, %value
-  call i32 @putchar(i32 %character)
+  call i32 @irsift.putchar(i32 %character)
   %r = add i32 %printed, 1
   ret i32 %r
 }
@@ -342,7 +373,7 @@ text:
   switch i8 %c, label %plain [ i8 0, label %done i8 37, label %percent ]
 plain:
   %wideC = zext i8 %c to i32
-  call i32 @putchar(i32 %wideC)
+  call i32 @irsift.putchar(i32 %wideC)
   %count1 = add i32 %count, 1
   br label %text
 percent:
@@ -374,7 +405,7 @@ long:
   %longer = add i32 %longs, 1
   br label %item
 literal:
-  call i32 @putchar(i32 37)
+  call i32 @irsift.putchar(i32 37)
   br label %converted
 take:
   %allOnes = zext WORD -1 to i128
@@ -386,7 +417,7 @@ take:
   %hasWidth = icmp ne i32 %width, 0
   switch i8 %letter, label %number [ i8 99, label %character i8 115, label %string ]
 character:
-  call i32 @putchar(i32 %narrow)
+  call i32 @irsift.putchar(i32 %narrow)
   br i1 %hasWidth, label %unknown, label %converted
 string:
   %s = inttoptr i64 %argument to i8*

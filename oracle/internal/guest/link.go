@@ -31,7 +31,7 @@ func (e executable) path() string { return filepath.Join(e.dir, programName) }
 // linkerArgs returns the command before the names of files.
 func (m *Machine) linkerArgs() []string {
 	if m.IsWasm { // a stack that overflows then traps
-		return []string{m.Tools.Linker, "--stack-first", "-z", "stack-size=1048576"}
+		return []string{m.Tools.Linker, "--stack-first", "-z", "stack-size=8388608"}
 	}
 	return []string{m.Tools.Linker, "-static", "-e", "_start"}
 }
@@ -115,8 +115,8 @@ func (m *Machine) runLinker(ctx context.Context, output string, files []string) 
 
 func (m *Machine) child(ctx context.Context, spec child.Spec) (child.Exit, error) {
 	exit, err := child.Run(ctx, spec)
-	if m.CPU != nil {
-		m.CPU.Add(int64(exit.CPU))
+	if m.Time != nil {
+		m.Time.Add(int64(exit.CPU))
 	}
 	return exit, err
 }

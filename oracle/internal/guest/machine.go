@@ -34,8 +34,8 @@ type Config struct {
 	Compile Compiler
 	// Options are those of the compiler under test.
 	Options string
-	// CPU, if not nil, counts the nanoseconds that linking and running use.
-	CPU *atomic.Int64
+	// Time, if not nil, counts the nanoseconds of CPU that linking and running use.
+	Time *atomic.Int64
 }
 
 // Machine runs code that was compiled for one processor and ABI. It serves any number of goroutines.
@@ -196,7 +196,7 @@ func (m *Machine) chooseModel(ctx context.Context, object []byte) error {
 			return nil
 		}
 		problem = "a sample of such code fails: " + cmp.Or(e.Why, m.String()+" gives a wrong result")
-		if m.model != "" {
+		if m.model != "" && e.Kind == Illegal {
 			problem += "; install a newer QEMU, or give " + cmp.Or(m.Plainest, "other features")
 		}
 	}

@@ -314,7 +314,7 @@ func (l library) addMaths(f number, suffix string) {
 }
 
 func (l library) addMemoryOfARM() {
-	const text = "define weak arm_aapcscc void @" + eabi + "%s(%s) {\n  call i8* @%s\n  ret void\n}\n"
+	const text = "define weak arm_aapcscc void @" + eabi + "%s(%s) {\n  call i8* @irsift.%s\n  ret void\n}\n"
 	for _, align := range []string{"", "4", "8"} {
 		for _, name := range []string{"memcpy", "memmove"} {
 			l.add(fmt.Sprintf(text, name+align, "i8* %to, i8* %from, WORD %n", "memmove(i8* %to, i8* %from, WORD %n)"), "")

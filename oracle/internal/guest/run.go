@@ -45,12 +45,13 @@ type Ending struct {
 // EndingKind is a way for a call to end.
 type EndingKind uint8
 
-// The kinds of ending. NotRun is through no fault of the compiler.
+// The kinds of ending. NotRun is through no fault of the compiler, and Illegal most likely too.
 const (
 	Returned EndingKind = iota
 	Exited
 	Crashed
 	Hung
+	Illegal
 	NotRun
 )
 
@@ -114,10 +115,15 @@ func (m *Machine) runSome(ctx context.Context, program executable, calls []Call,
 			return waiting[n:], nil
 		}
 		endings[i] = m.ending(exit, program)
-		return slices.DeleteFunc(waiting[n+1:], func(later int) bool {
-			endings[later] = Ending{Kind: NotRun, Why: endings[i].Why}
-			return calls[later].Thunk == calls[i].Thunk
-		}), nil
+		var others []int
+		for _, later := range waiting[n+1:] {
+			if calls[later].Thunk == calls[i].Thunk {
+				endings[later] = Ending{Kind: NotRun, Why: endings[i].Why}
+			} else {
+				others = append(others, later)
+			}
+		}
+		return others, nil
 	}
 	return nil, nil
 }
@@ -134,7 +140,7 @@ func (m *Machine) runAlone(ctx context.Context, program executable, call Call) (
 	case exit.OK() && printed >= 0 && bytes.HasPrefix(exit.Stdout[printed:], frame[:sure]):
 		left := exit.Stdout[printed:]
 		return Ending{Record: left[HeaderSize:], Clobbered: firstDifference(frame[:HeaderSize], left), Printed: exit.Stdout[:printed]}, err
-	case exit.Signal == "" && exit.Exceeded == "" && len(exit.Stderr) == 0 && exit.Status != givesUp && exit.Status != callsAbsent:
+	case exit.Signal == "" && exit.Exceeded == "" && len(exit.Stderr) == 0 && (exit.Status < givesUp || exit.Status > traps):
 		return Ending{Kind: Exited, Why: fmt.Sprint("it exits with ", exit.Status), Printed: exit.Stdout, Status: exit.Status}, err
 	}
 	return m.ending(exit, program), err
@@ -170,10 +176,12 @@ func (m *Machine) ending(exit child.Exit, program executable) Ending {
 	case len(complaint) > 0:
 		return Ending{Kind: NotRun, Why: fmt.Sprintf("%s fails: %s", m, plain.Line(string(complaint)))}
 	case exit.Signal == "SIGILL":
-		return Ending{Kind: NotRun, Why: fmt.Sprintf("an instruction that %s lacks", m)}
+		return Ending{Kind: Illegal, Why: fmt.Sprintf("an instruction that %s lacks", m)}
 	case exit.Status == givesUp:
-		return Ending{Kind: NotRun, Why: "more than the harness has room for"}
-	case exit.Status == callsAbsent || program.missing != nil:
+		return Ending{Kind: NotRun, Why: "the harness has no more heap, or its printf no such conversion"}
+	case exit.Status == traps:
+		return Ending{Kind: Crashed, Why: "it traps"}
+	case exit.Status == callsAbsent:
 		names := m.namedIn(program.object, m.absent)
 		return Ending{Kind: NotRun, Why: "it calls what the harness lacks: " + plain.Line(strings.Join(names[:min(len(names), 4)], " or "))}
 	case slices.Contains(faults, exit.Signal) || m.IsWasm && exit.Signal != "":

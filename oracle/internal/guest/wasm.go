@@ -63,6 +63,8 @@ func runWasm(ctx context.Context, path string, stdin []byte, timeout time.Durati
 		exit.Exceeded = child.Time
 	case isExit:
 		exit.Status = int(ended.ExitCode())
+	case strings.Contains(err.Error(), "stack trace:\n\t.undefined"): // the stub that the linker has made
+		exit.Status = callsAbsent
 	default:
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		if _, trap, isTrap := strings.Cut(first, "wasm error: "); isTrap {

@@ -67,7 +67,7 @@ var Archs = []Arch{
 		Processors: "-mattr=+m,+f,+d|-mattr=+m,+f,+d,+v|-mattr=+m,+f,+d,+v,+zfh,+zba,+zbb,+zbs",
 	},
 	{
-		Name: "i686", Backend: "x86", Family: []string{"i386", "i486", "i586"}, Guest: i686Guest,
+		Name: "i686", Aliases: []string{"x86"}, Backend: "x86", Family: []string{"i386", "i486", "i586"}, Guest: i686Guest,
 		Triple: "i686-unknown-linux-gnu", Listed: "x86", Processors: "|-mcpu=pentium4|-mcpu=haswell",
 	},
 	{

@@ -36,19 +36,25 @@ type Machine struct {
 	Features Features
 	// ABI is empty unless a module names it, and no option does.
 	ABI string
+	// RegParm says that a module passes the arguments of i686's routines in registers.
+	RegParm bool
 }
 
 // With adds what a front end has written into a module: its ABI, and the processor of its first function.
 func (m Machine) With(module *ir.Module, options Options) Machine {
 	for _, node := range module.Nodes() {
-		if fields := node.Fields(); len(fields) == 3 && fields[1].Text() == "target-abi" && !options.Has("target-abi") {
+		switch fields := node.Fields(); {
+		case len(fields) != 3:
+		case fields[1].Text() == "target-abi" && !options.Has("target-abi"):
 			m.ABI = fields[2].Text()
+		case fields[1].Text() == "NumRegisterParameters" && fields[2].Const() != nil:
+			m.RegParm = !fields[2].Const().IsZero()
 		}
 	}
 	if i := slices.IndexFunc(module.Funcs(), func(f *ir.Func) bool { return !f.IsDecl() }); i >= 0 {
 		attrs := module.Funcs()[i].CallAttrs().Func
-		cpu, _ := attrs.Get("target-cpu")
-		features, _ := attrs.Get("target-features")
+		cpu, _ := attrs.Pair("target-cpu")
+		features, _ := attrs.Pair("target-features")
 		m.CPU, m.Features = cmp.Or(cpu.Value, m.CPU), append(ParseFeatures(features.Value), m.Features...)
 	}
 	return m

@@ -79,7 +79,7 @@ func (c *Case) selects(f *ir.Func) bool {
 
 // Trials returns the case's entry, else @main, else each function that other modules can call.
 func (c *Case) Trials(p *interp.Program) []Trial {
-	if main := c.Module.Func("main"); c.Entry == "" && c.Only == "" && main != nil && !main.IsDecl() {
+	if main := c.Module.Func("main"); c.Entry == "" && main != nil && !main.IsDecl() {
 		return []Trial{c.trial(p, main, inputs.Tame)}
 	}
 	return c.everyTrial(p, inputs.Tame)

@@ -49,7 +49,7 @@ func (r *cpu) Load(ctx context.Context, compiled *ir.Module, cases []*Case) (err
 		return ctx.Err()
 	}
 	m := forMachine(compiled, r.machine.Layout, r.Profile.Dialect.TypedPointers())
-	p := planner{module: m, vscales: r.atVScales, mostPrinting: mostPrinting}
+	p := planner{module: m, everyFunction: true, vscales: r.atVScales, mostPrinting: mostPrinting}
 	r.planned, r.isBatch = map[*Case]*plan{}, len(cases) > 1
 	var run []*plannedCall
 	for _, c := range cases {
@@ -81,12 +81,28 @@ func (r *cpu) canRun(call *plannedCall) bool {
 	switch vscale := call.Record.VScale; {
 	case !r.readsArgumentsRight(call.wrapped.Module()):
 		*call = plannedCall{seen: cannotRun("unsupported: a va_list that is not this machine's")}
-	case len(call.Record.Bytes) > guest.LargestRecord:
+	case len(call.Record.Bytes) > guest.LargestRecord || largestFrame(call.wrapped.Module()) > guest.LargestRecord:
 		*call = plannedCall{seen: cannotRun("unsupported: more memory than the harness has")}
 	case vscale != 0 && call.wrapped.IsScalable() && !slices.Contains(r.machine.VScales, vscale):
 		*call = plannedCall{seen: cannotRun(fmt.Sprint("unsupported: a vscale of ", vscale))}
 	}
 	return call.want != nil
+}
+
+func largestFrame(m *ir.Module) (most uint64) {
+	for _, f := range m.Funcs() {
+		if f.IsDecl() {
+			continue
+		}
+		var size uint64
+		for _, v := range f.Entry().Instrs() {
+			if v.Op() == ir.OpAlloca && !v.ElemType().HoldsScalable() {
+				size += m.Layout().Size(v.ElemType())
+			}
+		}
+		most = max(most, size)
+	}
+	return most
 }
 
 // readsArgumentsRight checks what the interpreter cannot, whose va_list is of no ABI.
@@ -173,6 +189,9 @@ func (r *cpu) Compare(ctx context.Context, c *Case) Result {
 	}
 	doubts := doubts{cpu: r}
 	return r.planned[c].compare(ctx, c, func(call *plannedCall) observation {
+		if r.endings[call.start].Kind == guest.Illegal && !r.isBatch && r.CPU.BuildTrapless != nil {
+			r.tellTrap(ctx, call)
+		}
 		seen := observeEnding(call, r.endings[call.start])
 		if seen.mismatch == nil {
 			return seen
@@ -181,9 +200,29 @@ func (r *cpu) Compare(ctx context.Context, c *Case) Result {
 	}).orCompiledOnly(c)
 }
 
+// tellTrap gives a call that has met an illegal instruction its true ending, if that was a trap.
+func (r *cpu) tellTrap(ctx context.Context, call *plannedCall) {
+	if e, ran := r.rerun(ctx, r.CPU.BuildTrapless, call); ran && e.Kind == guest.Crashed {
+		r.endings[call.start] = e
+	}
+}
+
+// rerun makes one call in what another compiler makes of the module.
+func (r *cpu) rerun(ctx context.Context, compile guest.Compiler, call *plannedCall) (e guest.Ending, ran bool) {
+	object, err := compile(ctx, r.program())
+	if err != nil {
+		return e, false
+	}
+	endings, err := r.machine.Run(ctx, object, []guest.Call{r.guestCall(call)})
+	if err != nil {
+		return e, false
+	}
+	return endings[0], endings[0].Kind != guest.NotRun && endings[0].Kind != guest.Illegal
+}
+
 func observeEnding(call *plannedCall, e guest.Ending) observation {
 	switch {
-	case e.Kind == guest.NotRun:
+	case e.Kind == guest.NotRun || e.Kind == guest.Illegal:
 		return cannotRun("the output: " + e.Why)
 	case e.Kind != guest.Returned && (e.Kind != guest.Exited || call.want.End != interp.Exited || e.Status != int(uint8(call.want.Status))):
 		return differs(&interp.Difference{Kind: interp.WrongEnd, Where: "the run", Want: call.source.Result(), Got: e.Why}, call.source)

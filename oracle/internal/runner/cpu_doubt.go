@@ -61,8 +61,10 @@ func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation)
 }
 
 func (d *doubts) harnessFault(ctx context.Context, call *plannedCall, m *Mismatch) string {
-	if d.endings[call.start].Kind > guest.Exited && !d.harnessRuns(ctx, call) {
-		return m.Got + ", however it is compiled"
+	if isCut(d.endings[call.start]) {
+		if e, ran := d.rerun(ctx, d.machine.Compile, call); !ran || isCut(e) {
+			return "it may need what a bare process lacks, such as thread-local storage: however it is compiled, " + m.Got
+		}
 	}
 	for _, name := range d.machine.RoutinesOf(d.object) {
 		if !d.routineWorks(ctx, name) {
@@ -76,15 +78,11 @@ func (d *doubts) harnessFault(ctx context.Context, call *plannedCall, m *Mismatc
 func (d *doubts) control(ctx context.Context, call *plannedCall) (report string, confirmed bool) {
 	var tried []string
 	for _, other := range d.CPU.Controls {
-		object, err := other.Build(ctx, d.program())
-		if err != nil {
+		ending, ran := d.rerun(ctx, other.Build, call)
+		if !ran {
 			continue
 		}
-		endings, err := d.machine.Run(ctx, object, []guest.Call{d.guestCall(call)})
-		if err != nil || endings[0].Kind == guest.NotRun {
-			continue
-		}
-		if observeEnding(call, endings[0]).mismatch == nil {
+		if observeEnding(call, ending).mismatch == nil {
 			return other.Name + " it gives the wanted result on " + d.machine.String(), true
 		}
 		tried = append(tried, other.Name)
@@ -99,15 +97,7 @@ func (d *doubts) control(ctx context.Context, call *plannedCall) (report string,
 	return report, false
 }
 
-// harnessRuns reports whether the call ends well if the compiler of the harness compiles it.
-func (d *doubts) harnessRuns(ctx context.Context, call *plannedCall) bool {
-	object, err := d.machine.Compile(ctx, d.program())
-	if err != nil {
-		return false
-	}
-	endings, err := d.machine.Run(ctx, object, []guest.Call{d.guestCall(call)})
-	return err == nil && endings[0].Kind <= guest.Exited
-}
+func isCut(e guest.Ending) bool { return e.Kind == guest.Crashed || e.Kind == guest.Hung }
 
 func (d *doubts) routineWorks(ctx context.Context, name string) bool {
 	return d.machine.Works(name, func(meaning string) bool {

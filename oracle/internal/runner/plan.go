@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/inputs"
 	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/native"
 )
@@ -40,6 +41,8 @@ func forMachine(m *ir.Module, layout *ir.Layout, typedPointers bool) *ir.Module 
 // planner adds thunks to the module that has the functions of all cases.
 type planner struct {
 	module *ir.Module
+	// everyFunction says that @main does not stand for the others.
+	everyFunction bool
 	// vscales, if not nil, gives inputs the lengths of vector at which they are to run.
 	vscales func(*interp.Program, Trial) iter.Seq[interp.Input]
 	// mostPrinting is how many calls of a function may write to stdout or exit.
@@ -56,7 +59,12 @@ func (p planner) load(m *ir.Module) *interp.Program {
 func (p planner) plan(c *Case) *plan {
 	own := forMachine(c.Module, p.module.Layout(), p.module.Header().TypedPointers)
 	source := p.load(own)
-	planned := &plan{trials: c.Trials(source)}
+	planned := new(plan)
+	if p.everyFunction {
+		planned.trials = c.everyTrial(source, inputs.Tame)
+	} else {
+		planned.trials = c.Trials(source)
+	}
 	for i, t := range planned.trials {
 		if t.Inputs == nil {
 			continue
