@@ -201,7 +201,7 @@ func (f *fuzzFlags) doubt(s fuzz.Summary) error {
 	}
 	switch programs := s.Cases + s.CrashOnly; {
 	case programs == 0 && f.Focus != nil && s.Blocks > 0:
-		return fmt.Errorf("the focus never fired: no target has a pass or a function named %s", inline(strings.Join(idle, " or ")))
+		return fmt.Errorf("the focus never fired: no target has a pass or a function named %s; a packaged LLVM names only those that it exports", inline(strings.Join(idle, " or ")))
 	case programs == 0 && f.Focus != nil:
 		return fmt.Errorf("the focus never fired: no target has a pass named %s, and functions can be watched only with coverage", inline(strings.Join(idle, " or ")))
 	case skipped(s) == programs || s.Cases > 0 && s.Conclusive == 0:

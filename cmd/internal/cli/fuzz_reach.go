@@ -14,7 +14,9 @@ func (f *fuzzFlags) reachLines(s fuzz.Summary) (lines []string) {
 	}
 	for _, focus := range s.Focus {
 		line := fmt.Sprintf("%s acted on %d of %s (%.1f%%)", focus.Name, focus.Changed, plural(focus.Programs, "program"), percent(focus.Changed, focus.Programs))
-		if focus.Blocks > 0 {
+		if focus.Programs == 0 && s.Cases+s.CrashOnly > 0 {
+			line = "no target has a pass or a function named " + focus.Name
+		} else if focus.Blocks > 0 {
 			line += fmt.Sprintf(", and %d of its %s ran", focus.BlocksReached, plural(focus.Blocks, "block"))
 		}
 		lines = append(lines, line)
