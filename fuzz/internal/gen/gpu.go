@@ -177,16 +177,17 @@ func (b *builder) formatLoad() {
 		return
 	}
 	const identity = 0xfac // each component in its own place
-	t, formats := ir.Float, [2]int64{119, 77}
+	// These are the codes of four floats or halves: up to GFX9, on GFX10, and from GFX11.
+	t, formats := ir.Float, [...]int64{119, 77, 63}
 	if b.oneIn(2) {
-		t, formats = ir.Half, [2]int64{103, 71}
+		t, formats = ir.Half, [...]int64{103, 71, 57}
 	}
 	if n := b.between(1, 4); n > 1 {
 		t = ir.VectorType(n, t)
 	}
 	words := ir.VectorType(4, ir.I32)
 	rest := ir.NewConst(ir.OpAggregate, words,
-		ir.Zero(ir.I32), ir.ConstInt(ir.I32, texelSize<<16), ir.ConstInt(ir.I32, math.MaxUint32), ir.ConstInt(ir.I32, formats[b.config.GPU/10]<<12|identity))
+		ir.Zero(ir.I32), ir.ConstInt(ir.I32, texelSize<<16), ir.ConstInt(ir.I32, math.MaxUint32), ir.ConstInt(ir.I32, formats[min(max(b.config.GPU-9, 0), 2)]<<12|identity))
 	descriptor := b.emit(ir.NewValue(ir.OpInsertElement, words, rest, b.castTo(ir.OpPtrToInt, b.texels, ir.I32), ir.Zero(ir.I32)))
 	zero := ir.Zero(ir.I32)
 	v := b.targetIntrinsic("amdgcn.struct.buffer.load.format", t, t, descriptor, b.bounded(ir.I32, texelCount), zero, zero, zero)

@@ -68,6 +68,9 @@ func embeddedOutput(backend string) (Output, error) {
 	switch name, cpu, _ := strings.Cut(backend, ":"); name {
 	case "amdgpu":
 		gpu, err := platform.LookupGPU(cmp.Or(cpu, "gfx900"), nil)
+		if err != nil || gpu.Is(platform.Dot) { // which all later ones have
+			err = fmt.Errorf("the embedded backend has no GPU %q; give gfx803, gfx810, gfx900 or gfx1010", cpu)
+		}
 		o := Output{Code: GCN, Profile: profileFor(platform.AMDGCN), GPU: GPUCode{Emulation: platform.Emulation{GPU: gpu, Kernels: true, Shaders: true}}}
 		o.Profile.GPU, o.Profile.Kernels, o.Profile.Shaders = gpu.Generation, true, true
 		return o, err

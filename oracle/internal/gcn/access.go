@@ -5,7 +5,8 @@ import (
 	"maps"
 	"math"
 	"math/bits"
-	"strconv"
+
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // shape says how the bytes of one lane's access lie in its registers.
@@ -43,7 +44,7 @@ type addressing func(w *wave, in *instr, operands operandList) reach
 func init() {
 	maps.Copy(loadShapes, wordShapes)
 	maps.Copy(storeShapes, wordShapes)
-	for family, address := range map[string]addressing{"global": flatAddress, "flat": flatAddress, "buffer": bufferAddress} {
+	for family, address := range map[string]addressing{"global": flatAddress, "flat": flatAddress, "buffer": bufferAddress, "scratch": scratchAddress} {
 		for name, s := range loadShapes {
 			define(family+"_load_"+name, func(w *wave, in *instr) {
 				w.load(in.operands.at(0), s, vectorMemory, address(w, in, in.operands.rest()))
@@ -84,9 +85,11 @@ func init() {
 		define("buffer_load_format_"+components, func(w *wave, in *instr) { w.formatLoad(in, n+1, 4) })
 		define("buffer_load_format_d16_"+components, func(w *wave, in *instr) { w.formatLoad(in, n+1, 2) })
 	}
-	define("s_load_dword", (*wave).scalarLoad)
-	for n := 2; n <= 16; n *= 2 {
-		define("s_load_dwordx"+strconv.Itoa(n), (*wave).scalarLoad)
+	define("s_load_dword s_load_dwordx2 s_load_dwordx3 s_load_dwordx4 s_load_dwordx8 s_load_dwordx16", func(w *wave, in *instr) {
+		w.scalarLoad(in, shape{size: 4 * in.operands.at(0).count})
+	})
+	for _, name := range []string{"ubyte", "sbyte", "ushort", "sshort"} {
+		define("s_load_"+name, func(w *wave, in *instr) { w.scalarLoad(in, loadShapes[name]) })
 	}
 }
 
@@ -171,6 +174,14 @@ func flatAddress(w *wave, in *instr, operands operandList) reach {
 	}
 }
 
+func scratchAddress(w *wave, in *instr, operands operandList) reach {
+	addresses, base := w.addresses(operands.at(0)), in.number("offset")+w.uniform(operands.at(1), 32)
+	return func(lane int, data []byte, stores bool) queue {
+		w.privateAccess(w.scratch.base, uint32(base+addresses[lane]), lane, w.arch.WaveSize, data, stores)
+		return vectorMemory
+	}
+}
+
 func bufferAddress(w *wave, in *instr, operands operandList) reach {
 	addresses, d := w.addresses(operands.at(0)), w.descriptor(operands.at(1))
 	base, constant, indexed := d.base()+w.uniform(operands.at(2), 32), uint32(in.number("offset")), in.has("idxen")
@@ -214,8 +225,8 @@ func (w *wave) localPair(in *instr, o operand, unit uint64) reach {
 // floatFormats gives, by generation and bytes of a component, the low bits of a
 // descriptor's last word for four floats in their own order.
 var floatFormats = map[[2]int]uint32{
-	{8, 2}: 103<<12 | 0xfac, {9, 2}: 103<<12 | 0xfac, {10, 2}: 71<<12 | 0xfac,
-	{8, 4}: 119<<12 | 0xfac, {9, 4}: 119<<12 | 0xfac, {10, 4}: 77<<12 | 0xfac,
+	{8, 2}: 103<<12 | 0xfac, {9, 2}: 103<<12 | 0xfac, {10, 2}: 71<<12 | 0xfac, {11, 2}: 57<<12 | 0xfac, {12, 2}: 57<<12 | 0xfac,
+	{8, 4}: 119<<12 | 0xfac, {9, 4}: 119<<12 | 0xfac, {10, 4}: 77<<12 | 0xfac, {11, 4}: 63<<12 | 0xfac, {12, 4}: 63<<12 | 0xfac,
 }
 
 func (w *wave) formatLoad(in *instr, components, size int) {
@@ -223,7 +234,7 @@ func (w *wave) formatLoad(in *instr, components, size int) {
 		refuse("a buffer format that needs converting")
 	}
 	access := bufferAddress(w, in, in.operands.rest())
-	if size == 4 || !w.arch.UnpackedD16 {
+	if size == 4 || !w.arch.Is(platform.UnpackedD16) {
 		w.load(in.operands.at(0), shape{size: components * size}, vectorMemory, access)
 		return
 	}
@@ -237,7 +248,7 @@ func (w *wave) formatLoad(in *instr, components, size int) {
 	})
 }
 
-func (w *wave) scalarLoad(in *instr) {
+func (w *wave) scalarLoad(in *instr, s shape) {
 	dst, address := in.operands.at(0), w.uniform(in.operands.at(1), 64)+in.number("offset")
 	if offset := in.operands.at(2); offset.kind == integer {
 		address += offset.value
@@ -245,7 +256,9 @@ func (w *wave) scalarLoad(in *instr) {
 		address += w.uniform(offset, 32)
 	}
 	data, t := make([]byte, 4*dst.count), w.issue(scalarMemory)
-	w.globalAccess(address&^3, data, false)
+	if w.globalAccess(address&^uint64(min(s.size, 4)-1), data[:min(s.size, len(data))], false); s.signed && len(data) >= 4 {
+		binary.LittleEndian.PutUint32(data, uint32(signExtend(uint64(binary.LittleEndian.Uint32(data)), 8*uint64(s.size))))
+	}
 	for i := range dst.count {
 		*w.scalar(dst.first + i), w.scalarLoads[dst.first+i] = binary.LittleEndian.Uint32(data[4*i:]), t
 	}

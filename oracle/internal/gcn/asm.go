@@ -1,4 +1,4 @@
-// Package gcn runs AMDGPU assembly text, as llc prints it, for GFX8 to GFX10.1.
+// Package gcn runs AMDGPU assembly text, as llc prints it, for GFX8 to GFX12.
 //
 // It is stricter than hardware. Registers and memory that nothing defined hold
 // garbage, and it is a [Fault] to touch memory that is not the wave's, to use a
@@ -19,7 +19,7 @@ import (
 )
 
 // Arch describes a GPU.
-type Arch platform.GPU
+type Arch = platform.GPU
 
 // Module is parsed assembly. It serves one goroutine.
 type Module struct {
@@ -34,8 +34,7 @@ type Module struct {
 	got      map[string]uint64
 }
 
-// Every instruction counts as eight bytes, with its literal in the last four,
-// which is all that PC-relative relocations need.
+// Every instruction counts as eight bytes; see [Module.placeOf] for where that would show.
 const (
 	codeStart = 0x7_ffff_0000
 	instrSize = 8

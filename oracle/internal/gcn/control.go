@@ -34,8 +34,6 @@ func init() {
 			fault(BadJump, "control runs off the end of a function")
 		}
 	})
-	define("s_waitcnt", (*wave).wait)
-	define("s_nop v_nop s_clause s_inst_prefetch s_waitcnt_depctr s_waitcnt_vscnt buffer_gl0_inv buffer_gl1_inv", func(*wave, *instr) {})
 
 	define("s_set_gpr_idx_on", func(w *wave, in *instr) {
 		*w.scalar(m0), w.indexed = uint32(w.uniform(in.operands.at(0), 32))&0xff, in.mods["gpr_idx"]
@@ -58,7 +56,7 @@ func (w *wave) jump(address uint64) {
 func (w *wave) setHardwareRegister(in *instr) {
 	switch fields := strings.Split(in.mods["hwreg"], ", "); {
 	case strings.HasPrefix(fields[0], "HW_REG_FLAT_SCR"): // flat accesses find the wave's scratch without it
-	case fields[0] == "HW_REG_MODE" && len(fields) == 3:
+	case strings.HasSuffix(fields[0], "_MODE") && len(fields) == 3:
 		offset, _ := parseInt(fields[1])
 		width, _ := parseInt(fields[2])
 		w.setMode(offset, width, w.uniform(in.operands.at(0), 32))

@@ -28,13 +28,20 @@ type operand struct {
 	symbolic       bool // a literal that the linker fills in
 	aperture       bool // a constant that is read like an SGPR
 	neg, abs, sext bool
+	half           uint8 // lowHalf or highHalf, for a register such as v1.h
 }
+
+const lowHalf, highHalf = 1, 2
+
+// shift returns where the half that it names starts.
+func (o operand) shift() uint64 { return 16 * bit(o.half == highHalf) }
 
 // The numbers of the special scalar registers.
 const (
 	lastSGPR    = 105
 	vcc         = 106
 	flatScratch = 108
+	ttmp        = 108 // from GFX9
 	m0          = 124
 	null        = 125
 	exec        = 126
@@ -55,6 +62,9 @@ func init() {
 		namedOperands[name] = operand{kind: scalarReg, first: first, count: 2}
 		namedOperands[name+"_lo"] = operand{kind: scalarReg, first: first, count: 1}
 		namedOperands[name+"_hi"] = operand{kind: scalarReg, first: first + 1, count: 1}
+	}
+	for _, n := range []int{7, 8, 9} { // which tell a wave of GFX12 where it is
+		namedOperands["ttmp"+strconv.Itoa(n)] = operand{kind: scalarReg, first: ttmp + n, count: 1}
 	}
 }
 
@@ -88,6 +98,7 @@ type instr struct {
 	run      func(*wave, *instr)
 	operands operandList
 	target   int               // of a branch
+	pair     []*instr          // the halves of a dual instruction
 	mods     map[string]string // "offset:4" and "vmcnt(0)" by their names; "clamp" with no value
 }
 
@@ -101,7 +112,7 @@ func define(names string, run func(*wave, *instr)) {
 }
 
 var knownMods = strings.Fields(`offset offset0 offset1 offen idxen glc slc dlc clamp mul div op_sel op_sel_hi neg_lo neg_hi
-	dst_sel dst_unused src0_sel src1_sel vmcnt lgkmcnt expcnt hwreg gpr_idx`)
+	dst_sel dst_unused src0_sel src1_sel vmcnt lgkmcnt expcnt hwreg gpr_idx sc0 sc1 nt th scope bitop3`)
 
 // gfx8Names are the instructions whose name has another meaning from GFX9 on.
 var gfx8Names = map[string]string{
@@ -109,7 +120,17 @@ var gfx8Names = map[string]string{
 }
 
 func (m *Module) decode(at int) *instr {
-	words := split(make([]string, 0, 16), m.lines[at])
+	if x, y, isDual := strings.Cut(m.lines[at], " :: "); isDual {
+		single := func(text string) *instr { return m.decodeText(strings.Replace(text, "v_dual_", "v_", 1), at) }
+		return &instr{name: dualName, printed: dualName, target: -1, run: runPair, pair: []*instr{single(x), single(y)}}
+	}
+	return m.decodeText(m.lines[at], at)
+}
+
+const dualName = "v_dual"
+
+func (m *Module) decodeText(text string, at int) *instr {
+	words := split(make([]string, 0, 16), text)
 	if len(words) == 0 {
 		refuse("a line with no instruction")
 	}
@@ -119,12 +140,22 @@ func (m *Module) decode(at int) *instr {
 			in.name, in.suffix = name, suffix
 		}
 	}
-	in.printed = in.name
-	if m.arch.Generation == 8 {
+	if m.arch.Generation >= 11 {
+		in.name = olderName(in.name)
+	}
+	if in.printed = in.name; m.arch.Generation == 8 {
 		in.name = cmp.Or(gfx8Names[in.name], in.name)
 	}
+	if hints[in.name] || len(words) == 2 && words[1] == releasesRegisters {
+		in.run = func(*wave, *instr) {}
+		return in
+	}
 	if in.run = table[in.name]; in.run == nil {
-		refuse("the instruction " + in.name)
+		r := scalarForm(in.name)
+		if r == nil || m.arch.Generation < 12 {
+			refuse("the instruction " + in.name)
+		}
+		in.run = r.runOnScalars
 	}
 	for _, word := range words[1:] {
 		if o, ok := m.operand(word, at); ok {
@@ -140,7 +171,7 @@ func (m *Module) decode(at int) *instr {
 
 func (in *instr) addModifier(word string) {
 	end := strings.IndexAny(word+":", ":(")
-	if !slices.Contains(knownMods, word[:end]) && !strings.HasPrefix(word, "depctr_") {
+	if !slices.Contains(knownMods, word[:end]) {
 		refuse("the operand " + word[:end] + " of " + in.name)
 	}
 	if in.mods == nil {
@@ -243,12 +274,31 @@ func inlineFloat(word string) (operand, bool) {
 
 // register reads a numbered register or tuple, which need not exist.
 func register(word string) (operand, bool) {
-	if len(word) < 2 || word[0] != 's' && word[0] != 'v' || word[1] > '[' {
+	if len(word) < 2 || word[0] != 's' && word[0] != 'v' && word[0] != 'a' || word[1] > '[' {
 		return operand{}, false
 	}
-	o := operand{kind: vectorReg, count: 1}
-	if word[0] == 's' {
+	o, ok := numbered(word)
+	switch word[0] {
+	case 's':
 		o.kind = scalarReg
+	case 'a':
+		o.first += firstAGPR
+	default:
+		if o.first+o.count > firstAGPR {
+			o.first += numVectors // which does not exist
+		}
+	}
+	return o, ok
+}
+
+// numbered reads what follows a register's letter.
+func numbered(word string) (operand, bool) {
+	o := operand{kind: vectorReg, count: 1}
+	if whole, half, found := strings.Cut(word, "."); found {
+		word, o.half = whole, map[string]uint8{"l": lowHalf, "h": highHalf}[half]
+		if o.half == 0 || len(word) < 2 {
+			return o, false
+		}
 	}
 	var err error
 	if word[1] != '[' {
@@ -268,6 +318,19 @@ func (o operand) exists() bool {
 	return last <= lastSGPR || o.kind == vectorReg && last < numVectors
 }
 
+// placeOf returns the address of an instruction's literal, at its true distance from the s_getpc_b64 before it.
+func (m *Module) placeOf(at int) uint64 {
+	const word, farthest = 4, 8
+	distance := uint64(word)
+	for before := at - 1; before >= max(0, at-farthest); before-- {
+		if strings.HasPrefix(m.lines[before], "s_getpc_b64") {
+			return codeStart + instrSize*uint64(before+1) + distance
+		}
+		distance += word + word*bit(strings.Contains(m.lines[before], "@"))
+	}
+	return codeStart + instrSize*uint64(at) + word
+}
+
 // relocate takes what follows a symbol's "@", such as "rel32@lo+4".
 func (m *Module) relocate(symbol, relocation string, at int) uint64 {
 	kind, half, _ := strings.Cut(relocation, "@")
@@ -275,7 +338,7 @@ func (m *Module) relocate(symbol, relocation string, at int) uint64 {
 		refuse("the relocation " + relocation)
 	}
 	addend, _ := parseInt(half[2:])
-	value, place := m.address(symbol), codeStart+instrSize*uint64(at)+4
+	value, place := m.address(symbol), m.placeOf(at)
 	switch kind {
 	case "abs32":
 		place = 0

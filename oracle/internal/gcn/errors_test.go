@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var testArchs = []Arch{{Generation: 8, WaveSize: 64, UnpackedD16: true}, {Generation: 9, WaveSize: 64}, {Generation: 10, WaveSize: 32}}
+var testArchs = []Arch{archs["gfx803"], archs["gfx900"], archs["gfx1010"], archs["gfx950"], archs["gfx1201"]}
 
 // runEverywhere fails if the function k of some assembly causes an internal error.
 func runEverywhere(t *testing.T, text string) {

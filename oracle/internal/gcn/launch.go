@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Buffer is global memory that the code may read and write.
@@ -57,7 +59,7 @@ type dispatch struct {
 	*Module
 	Launch
 	settings map[string]string
-	declared struct{ scalars, vectors int }
+	declared registers
 	global   []*region
 	lds      region
 	garbage  *rand.Rand
@@ -116,7 +118,7 @@ func (d *dispatch) junk(size int) []byte {
 }
 
 func (d *dispatch) newWave(number int) *wave {
-	room := max(d.declared.vectors, 3) // a kernel gets up to three work-item IDs, declared or not
+	room := max(d.declared.vectors+d.declared.accumulators, 3) // a kernel gets up to three work-item IDs, declared or not
 	for _, inputs := range d.Vectors {
 		room = max(room, len(inputs))
 	}
@@ -137,7 +139,9 @@ func (d *dispatch) newWave(number int) *wave {
 
 func (d *dispatch) prepareKernel() {
 	const sharedBaseAt, privateBaseAt = 196, 192 // in the implicit arguments, for GFX8
-	d.declared.scalars, d.declared.vectors = d.setting("next_free_sgpr", lastSGPR+1), d.setting("next_free_vgpr", numVectors)
+	if d.declared = kernelRegisters(d.setting); d.setting("user_sgpr_kernarg_preload_length", 0) != 0 {
+		refuse("arguments that are loaded into SGPRs beforehand")
+	}
 	d.lds.data = d.junk(min(d.setting("group_segment_fixed_size", 0), mostLDS))
 	args := d.junk(max(min(d.setting("kernarg_size", 0), mostLDS), len(d.KernelArgs)))
 	if implicit := (copy(args, d.KernelArgs) + 7) &^ 7; implicit+sharedBaseAt+4 <= len(args) {
@@ -153,7 +157,7 @@ func (d *dispatch) prepareKernel() {
 }
 
 // scratchFormat returns the last word of the descriptor of private memory.
-func (a Arch) scratchFormat() uint32 {
+func scratchFormat(a Arch) uint32 {
 	return addsLane | uint32(a.WaveSize/32+1)<<indexStrideShift
 }
 
@@ -165,7 +169,7 @@ func (w *wave) startKernel(first, lanes int) {
 		values []uint32
 		count  int
 	}{
-		{"user_sgpr_private_segment_buffer", []uint32{scratchStart & math.MaxUint32, scratchStart>>32 | swizzled, math.MaxUint32, w.arch.scratchFormat()}, 4},
+		{"user_sgpr_private_segment_buffer", []uint32{scratchStart & math.MaxUint32, scratchStart>>32 | swizzled, math.MaxUint32, scratchFormat(w.arch)}, 4},
 		{"user_sgpr_dispatch_ptr", []uint32{packetStart & math.MaxUint32, packetStart >> 32}, 2},
 		{"user_sgpr_queue_ptr", nil, 2},
 		{"user_sgpr_kernarg_segment_ptr", []uint32{kernelArgsStart & math.MaxUint32, kernelArgsStart >> 32}, 2},
@@ -174,6 +178,9 @@ func (w *wave) startKernel(first, lanes int) {
 		{"system_sgpr_workgroup_id_z", []uint32{0}, 1}, {"system_sgpr_workgroup_info", nil, 1},
 		{"system_sgpr_private_segment_wavefront_offset", []uint32{offset}, 1},
 	} {
+		if field.name == "system_sgpr_workgroup_id_x" { // some GPUs pad those before it
+			next = min(max(next, w.setting("user_sgpr_count", 0)), lastSGPR/2)
+		}
 		if w.setting(field.name, len(w.settings[field.name])) != 0 {
 			copy(w.sgpr[next:], field.values)
 			next += field.count
@@ -181,9 +188,12 @@ func (w *wave) startKernel(first, lanes int) {
 	}
 	for lane := range lanes {
 		w.unchecked(0)[lane] = uint32(first + lane)
-		for dimension := range min(w.setting("system_vgpr_workitem_id", 0), 2) {
+		for dimension := range min(w.setting("system_vgpr_workitem_id", 0), 2) * int(bit(!w.arch.Is(platform.PackedIDs))) {
 			w.unchecked(1 + dimension)[lane] = 0
 		}
+	}
+	if w.arch.Generation >= 12 { // the workgroup's numbers, and the wave's in it
+		w.sgpr[ttmp+9], w.sgpr[ttmp+7], w.sgpr[ttmp+8] = 0, 0, uint32(first/w.arch.WaveSize)<<25
 	}
 	w.mode = uint32(w.setting("float_round_mode_32", 0) | w.setting("float_round_mode_16_64", 0)<<2 |
 		w.setting("float_denorm_mode_32", 0)<<modeDenormShift | w.setting("float_denorm_mode_16_64", 3)<<(modeDenormShift+2) |
@@ -193,7 +203,7 @@ func (w *wave) startKernel(first, lanes int) {
 // prepareShader reads the comments that llc leaves after a function.
 func (d *dispatch) prepareShader() {
 	d.declared.scalars = max(d.setting("TotalNumSgprs", d.setting("NumSgprs", lastSGPR+1)), d.ScalarResults)
-	d.declared.vectors = max(d.setting("NumVgprs", numVectors), d.VectorResults)
+	d.declared.vectors = max(d.setting("NumVgprs", firstAGPR), d.VectorResults)
 	size, _, _ := strings.Cut(d.settings["LDSByteSize"], " ")
 	n, _ := strconv.Atoi(size)
 	d.lds.data = d.junk(min(n, mostLDS))
@@ -209,7 +219,7 @@ func (w *wave) startShader(first, lanes int) {
 	}
 	w.sgpr[w.OffsetRegister] = ScratchOffset(first / w.arch.WaveSize)
 	for lane := range lanes {
-		if len(w.Vectors[first+lane]) > numVectors {
+		if len(w.Vectors[first+lane]) > firstAGPR {
 			refuse("more arguments than VGPRs")
 		}
 		for i, value := range w.Vectors[first+lane] {

@@ -116,6 +116,10 @@ func init() {
 		"s_mul_hi_i32":                func(a, b, _ uint64) uint64 { return uint64(signed32(a) * signed32(b) >> 32) },
 		"s_pack_ll_b32_b16":           func(a, b, _ uint64) uint64 { return a&0xffff | b<<16 },
 		"s_pack_lh_b32_b16":           func(a, b, _ uint64) uint64 { return a&0xffff | b&^0xffff },
+		"s_pack_hl_b32_b16":           func(a, b, _ uint64) uint64 { return a>>16 | b<<16 },
+		"s_add_nc_u64":                func(a, b, _ uint64) uint64 { return a + b },
+		"s_sub_nc_u64":                func(a, b, _ uint64) uint64 { return a - b },
+		"s_mul_u64":                   func(a, b, _ uint64) uint64 { return a * b },
 		"s_pack_hh_b32_b16":           func(a, b, _ uint64) uint64 { return a>>16 | b&^0xffff },
 	} {
 		defineScalar(names, false, op)
@@ -184,7 +188,7 @@ func initInPlace() {
 func (w *wave) reaches(o operand) bool {
 	limit := min(w.declared.scalars, lastSGPR+1)
 	if o.kind == vectorReg {
-		limit = min(w.declared.vectors, numVectors)
+		limit = min(w.declared.vectors, firstAGPR)
 	}
 	first := o.first + int(int32(*w.scalar(m0)))
 	return first >= 0 && first+o.count <= limit

@@ -1,10 +1,13 @@
 package gcn
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Violation is a breach of the machine's rules that shows without running the code.
@@ -48,10 +51,10 @@ func (m *Module) validate(l Launch) *Violation {
 	}
 	v := &validator{Module: m, launch: l, settings: m.settings[l.Function], forms: formsOf(m.arch), functions: []string{l.Function}}
 	if v.isKernel() {
-		v.scalars, v.vectors = v.number("next_free_sgpr", lastSGPR+1), v.number("next_free_vgpr", numVectors)
+		v.registers = kernelRegisters(v.number)
 	} else {
 		v.scalars = max(v.number("TotalNumSgprs", v.number("NumSgprs", lastSGPR+1)), l.ScalarResults)
-		v.vectors = max(v.number("NumVgprs", numVectors), l.VectorResults)
+		v.vectors = max(v.number("NumVgprs", firstAGPR), l.VectorResults)
 	}
 	for done := 0; done != len(v.functions); done++ { // the list grows
 		for at := m.labels[v.functions[done]]; m.lines[at] != endOfFunction; at++ {
@@ -66,11 +69,11 @@ func (m *Module) validate(l Launch) *Violation {
 
 type validator struct {
 	*Module
-	launch           Launch
-	settings         map[string]string
-	forms            map[string]*form
-	scalars, vectors int      // as declared
-	functions        []string // the entry, and those whose address it takes
+	launch   Launch
+	settings map[string]string
+	forms    map[string]*form
+	registers
+	functions []string // the entry, and those whose address it takes
 }
 
 func (v *validator) isKernel() bool { return v.settings["kernel"] != "" }
@@ -114,6 +117,33 @@ func (v *validator) line(at int) *Violation {
 		}
 		return nil
 	}
+	if in.pair != nil {
+		return cmp.Or(v.single(in.pair[0]), v.single(in.pair[1]), pairing(in.pair[0], in.pair[1], v.arch))
+	}
+	return v.single(in)
+}
+
+// pairing checks the halves of a dual instruction, which must not meet at a bank of the register file.
+func pairing(x, y *instr, arch Arch) *Violation {
+	const banks = 4
+	if arch.WaveSize != 32 || arch.Generation < 11 {
+		return violation(ruleMissing, "only a wave of 32 lanes has dual instructions, from GFX11")
+	}
+	if len(x.operands) < 2 || len(y.operands) < 2 {
+		return nil
+	}
+	if (x.operands[0].first^y.operands[0].first)&1 == 0 {
+		return violation(ruleAlignment, "one result of a dual instruction must be in an even VGPR, and one in an odd")
+	}
+	a, b := x.operands[1], y.operands[1]
+	bothMove := arch.Generation >= 12 && x.name == "v_mov_b32" && y.name == "v_mov_b32" // one then uses the port of a third source
+	if a.kind == vectorReg && b.kind == vectorReg && a.first%banks == b.first%banks && !bothMove && (a.first != b.first || arch.Generation < 12) {
+		return violation(ruleAlignment, "the first sources of a dual instruction are in one bank")
+	}
+	return nil
+}
+
+func (v *validator) single(in *instr) *Violation {
 	f, known := v.forms[in.printed]
 	if !known {
 		return nil
@@ -134,8 +164,14 @@ func (v *validator) register(o operand) *Violation {
 	const scalarsBeforeGFX10 = 102
 	end, generation := o.first+o.count, v.arch.Generation
 	switch {
-	case o.kind == vectorReg && end > v.vectors:
-		return violation(Undeclared, fmt.Sprintf("v%d is used, but %d VGPRs are declared", end-1, v.vectors))
+	case o.kind == vectorReg && o.first >= firstAGPR && !v.arch.Is(platform.CDNA2):
+		return violation(ruleLimit, "this GPU has no AGPRs")
+	case o.kind == vectorReg && v.lacks(end-1) != "":
+		return violation(Undeclared, v.lacks(end-1))
+	case o.kind == vectorReg && o.count > 1 && o.first%2 != 0 && v.arch.Is(platform.CDNA2):
+		return violation(ruleAlignment, fmt.Sprintf("a tuple of %d VGPRs starts at an odd one", o.count))
+	case o.half != 0 && generation < 11:
+		return violation(ruleLimit, "half of a VGPR is an operand only from GFX11")
 	case o.aperture && generation < 9:
 		return violation(ruleLimit, "the apertures are operands only from GFX9")
 	case o.kind != scalarReg:

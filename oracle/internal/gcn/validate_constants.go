@@ -40,7 +40,7 @@ func fitsLiteral(value uint64, bits int) bool {
 
 // constants checks the literals, and what a vector instruction reads over the constant bus.
 func (e *encoded) constants() *Violation {
-	if e.encoding&(smem|ds|flat|global) != 0 {
+	if e.encoding&(smem|ds|flat|global|scratch) != 0 {
 		return nil
 	}
 	literals, scalars := make([]uint64, 0, 4), make([]int, 0, 4)

@@ -186,7 +186,7 @@ func (f *flow) step(in *instr, undefined *registerSet) {
 
 func (f *flow) addresses(in *instr, undefined *registerSet) *Violation {
 	form := f.forms[in.printed]
-	if form.encodings&(smem|ds|flat|global|mubuf) == 0 {
+	if form.encodings&(smem|ds|vectorAccess) == 0 {
 		return nil
 	}
 	if form.encodings == ds && f.arch.Generation == 8 && undefined.has(namedOperands["m0"], 0) {

@@ -90,7 +90,7 @@ var classes = [...]struct {
 func (e *encoded) operand(o operand, s slot) *Violation {
 	dwords := (s.bits + 31) / 32
 	if s.class == addressIn {
-		if dwords = e.addressDwords(); dwords == 0 && o.kind == absent {
+		if dwords = e.addressDwords(); (dwords == 0 || e.encoding == scratch) && o.kind == absent {
 			return nil
 		}
 	}
@@ -119,7 +119,7 @@ func (e *encoded) operand(o operand, s slot) *Violation {
 
 // isInteger reports whether no operand can be a float.
 func (e *encoded) isInteger() bool {
-	return !strings.Contains(e.printed, "_f") && e.printed != "v_cndmask_b32" && !strings.HasPrefix(e.printed, "v_mov")
+	return !strings.Contains(e.printed, "_f") && !strings.HasPrefix(e.printed, "v_cndmask") && !strings.HasPrefix(e.printed, "v_mov")
 }
 
 func (e *encoded) addressDwords() int {
@@ -141,8 +141,9 @@ var modifierRules = []struct {
 	{"clamp", long | sdwa, 8}, {"mul", long | sdwa, 8}, {"div", long | sdwa, 8},
 	{"op_sel", long, 9}, {"op_sel_hi", long, 9}, {"neg_lo", long, 9}, {"neg_hi", long, 9},
 	{"dst_sel", sdwa, 8}, {"dst_unused", sdwa, 8}, {"src0_sel", sdwa, 8}, {"src1_sel", sdwa, 8},
-	{"offset", smem | ds | flat | global | mubuf, 8}, {"offset0", ds, 8}, {"offset1", ds, 8}, {"offen", mubuf, 8}, {"idxen", mubuf, 8},
-	{"glc", smem | flat | global | mubuf, 8}, {"slc", flat | global | mubuf, 8}, {"dlc", smem | flat | global | mubuf, 10},
+	{"offset", smem | ds | flat | global | scratch | mubuf, 8}, {"offset0", ds, 8}, {"offset1", ds, 8}, {"offen", mubuf, 8}, {"idxen", mubuf, 8},
+	{"glc", smem | vectorAccess, 8}, {"slc", vectorAccess, 8}, {"dlc", smem | vectorAccess, 10},
+	{"sc0", vectorAccess, 9}, {"sc1", vectorAccess, 9}, {"nt", vectorAccess, 9}, {"th", smem | vectorAccess, 12}, {"scope", smem | vectorAccess, 12},
 }
 
 func (e *encoded) modifiers() *Violation {
@@ -175,32 +176,32 @@ func (s span) check(name string, value uint64) *Violation {
 	return nil
 }
 
-// fields gives the values that a modifier may have on GFX8, GFX9 and GFX10.
+// fields gives the values that a modifier may have, from GFX8 on. The last holds for all later generations.
 var fields = []struct {
 	encoding encoding
 	name     string
-	spans    [3]span
+	spans    []span
 }{
-	{smem, "offset", [3]span{unsignedBits(20), signedBits(21), signedBits(21)}},
-	{flat, "offset", [3]span{{}, unsignedBits(12), unsignedBits(11)}},
-	{global, "offset", [3]span{{}, signedBits(13), signedBits(12)}},
-	{mubuf, "offset", [3]span{unsignedBits(12), unsignedBits(12), unsignedBits(12)}},
-	{ds, "offset", [3]span{unsignedBits(16), unsignedBits(16), unsignedBits(16)}},
-	{ds, "offset0", [3]span{unsignedBits(8), unsignedBits(8), unsignedBits(8)}},
-	{ds, "offset1", [3]span{unsignedBits(8), unsignedBits(8), unsignedBits(8)}},
-	{unchecked, "vmcnt", [3]span{unsignedBits(4), unsignedBits(6), unsignedBits(6)}},
-	{unchecked, "lgkmcnt", [3]span{unsignedBits(4), unsignedBits(4), unsignedBits(6)}},
-	{unchecked, "expcnt", [3]span{unsignedBits(3), unsignedBits(3), unsignedBits(3)}},
+	{smem, "offset", []span{unsignedBits(20), signedBits(21), signedBits(21), signedBits(21), signedBits(24)}},
+	{flat, "offset", []span{{}, unsignedBits(12), unsignedBits(11), unsignedBits(12), signedBits(24)}},
+	{global | scratch, "offset", []span{{}, signedBits(13), signedBits(12), signedBits(13), signedBits(24)}},
+	{mubuf, "offset", []span{unsignedBits(12), unsignedBits(12), unsignedBits(12), unsignedBits(12), unsignedBits(23)}},
+	{ds, "offset", []span{unsignedBits(16)}},
+	{ds, "offset0", []span{unsignedBits(8)}},
+	{ds, "offset1", []span{unsignedBits(8)}},
+	{unchecked, "vmcnt", []span{unsignedBits(4), unsignedBits(6)}},
+	{unchecked, "lgkmcnt", []span{unsignedBits(4), unsignedBits(4), unsignedBits(6)}},
+	{unchecked, "expcnt", []span{unsignedBits(3)}},
 }
 
 func (e *encoded) ranges() *Violation {
 	for i := range fields {
-		if f := &fields[i]; f.encoding == e.encoding {
+		if f := &fields[i]; f.encoding&e.encoding != 0 {
 			value := e.number(f.name)
 			if e.encoding == smem && len(e.operands) > 2 && e.operands[2].kind == integer {
 				value = e.operands[2].value
 			}
-			if broken := f.spans[e.arch.Generation-8].check(f.name, value); broken != nil {
+			if broken := f.spans[min(e.arch.Generation-8, len(f.spans)-1)].check(f.name, value); broken != nil {
 				return broken
 			}
 		}

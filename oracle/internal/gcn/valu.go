@@ -32,7 +32,8 @@ func (t valueType) extend(value uint64) uint64 {
 type lane struct {
 	a, b, c uint64
 	number  int
-	flag    bool // the lane's bit of a mask, coming in and going out
+	table   uint64 // the instruction's truth table, if it has one
+	flag    bool   // the lane's bit of a mask, coming in and going out
 }
 
 // alu is the room that one instruction works in. Only the active lanes mean anything.
@@ -67,7 +68,15 @@ type row struct {
 	compute func(*lane) uint64
 }
 
-func (r row) define(names string) { define(names, r.run) }
+// rows holds the vector instructions that have one.
+var rows = map[string]*row{}
+
+func (r row) define(names string) {
+	define(names, r.run)
+	for name := range strings.FieldsSeq(names) {
+		rows[name] = &r
+	}
+}
 
 func (r row) with(t traits) row {
 	r.traits |= t
@@ -101,6 +110,7 @@ func (r *row) run(w *wave, in *instr) {
 	}
 	halves := 1 + int(bit(r.has(packed)))
 	sources, results, l := &w.alu.sources, &w.alu.results, &w.alu.lane
+	l.table = in.number("bitop3")
 	for half := range halves {
 		for i := range r.sources {
 			r.fetch(w, in, w.index(operands.at(i), sourceNames[i]), i, half == 1, &sources[i])
@@ -151,8 +161,8 @@ var selections = map[string][2]uint64{
 	"BYTE_0": {0, 8}, "BYTE_1": {8, 8}, "BYTE_2": {16, 8}, "BYTE_3": {24, 8}, "WORD_0": {0, 16}, "WORD_1": {16, 16}, "DWORD": {0, 32},
 }
 
-// fetch reads source i of every lane, with its modifiers.
-func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
+// reader returns the type of source i, and what applies its modifiers.
+func (r *row) reader(w *wave, in *instr, o operand, i int, high bool) (valueType, func(raw uint64) uint64) {
 	t, part := r.sources[i], [2]uint64{0, 64}
 	if r.has(mixed) && in.flag("op_sel_hi", i, false) {
 		t = f16
@@ -164,21 +174,29 @@ func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mo
 		}
 		if selection, ok := selections[in.mods[selectNames[i]]]; ok {
 			part = selection
-		} else if t.bits == 16 && in.flag(selector, i, high) {
-			part = selections["WORD_1"]
+		} else if (t.bits == 16 || r.has(packed)) && in.flag(selector, i, high) {
+			part = [2]uint64{uint64(t.bits), uint64(t.bits)}
 		}
 		o.neg = o.neg || in.flag(negator, i, false)
 	}
+	if o.half != 0 {
+		part = [2]uint64{o.shift(), 16}
+	}
 	sign := uint64(1) << (t.bits - 1)
 	denormals := !r.has(flushes) && w.denormals(t.bits)&1 != 0
-	convert := func(raw uint64) uint64 {
+	return t, func(raw uint64) uint64 {
 		raw = bitField(raw, part[0], part[1], o.sext)
 		raw = raw&^(sign&-bit(o.abs)) ^ sign&-bit(o.neg)
 		if t.float {
-			return math.Float64bits(decode(t.bits, flush(t.bits, raw, denormals)))
+			return math.Float64bits(decode(t.bits, flush(t.bits, raw&lowBits(uint64(t.bits)), denormals)))
 		}
 		return t.extend(raw)
 	}
+}
+
+// fetch reads source i of every lane, with its modifiers.
+func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
+	t, convert := r.reader(w, in, o, i, high)
 	if o.kind != vectorReg {
 		value := convert(w.constant(o, t))
 		for n := range bits.Len64(w.exec()) {
@@ -187,7 +205,7 @@ func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mo
 		return
 	}
 	low, second := w.vector(o.first), w.vector(o.first+o.count-1)
-	if in.mods == nil && !high && !t.float && !o.neg && !o.abs && !o.sext && o.count == 1 { // as most are
+	if in.mods == nil && !high && !t.float && !o.neg && !o.abs && !o.sext && o.count == 1 && o.half == 0 { // as most are
 		for n := range bits.Len64(w.exec()) {
 			values[n] = t.extend(uint64(low[n]))
 		}
@@ -256,11 +274,13 @@ func (r *row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64
 	value := lowBits(uint64(r.result.bits))
 	if selection, ok := selections[in.mods["dst_sel"]]; ok {
 		part = selection
+	} else if dst.half != 0 {
+		part, unused = [2]uint64{dst.shift(), 16}, "UNUSED_PRESERVE"
 	} else if generation := w.arch.Generation; r.result.bits == 16 && !r.has(packed) && (generation > 9 || generation == 9 && r.has(keepsHigh|mixed)) {
 		part, unused = [2]uint64{16 * bit(r.has(highResult) || !r.has(mixed) && in.flag("op_sel", len(r.sources), false)), 16}, "UNUSED_PRESERVE"
 	}
 	low, second := w.vector(dst.first), w.vector(dst.first+dst.count-1)
-	if in.mods == nil && r.result.bits == 32 && dst.count == 1 { // as most are
+	if in.mods == nil && r.result.bits == 32 && dst.count == 1 && dst.half == 0 { // as most are
 		for mask := w.exec(); mask != 0; mask &= mask - 1 {
 			n := bits.TrailingZeros64(mask)
 			low[n] = uint32(results[0][n])
@@ -269,7 +289,7 @@ func (r *row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64
 	}
 	for mask := w.exec(); mask != 0; mask &= mask - 1 {
 		n := bits.TrailingZeros64(mask)
-		result := results[0][n]&value | results[1][n]<<16&-bit(r.has(packed))
+		result := results[0][n]&value | results[1][n]<<r.result.bits&-bit(r.has(packed))
 		second[n], low[n] = uint32(result>>32)|second[n]&uint32(-bit(dst.count == 1)), merge(low[n], result, part, unused)
 	}
 }

@@ -6,23 +6,8 @@ import (
 	"math/bits"
 )
 
-const numVectors, mostLanes = 256, 64
-
-// queue is a kind of memory operation whose results come back in order.
-type queue uint8
-
-const (
-	vectorMemory queue = iota
-	localMemory
-	scalarMemory // in any order, so only a wait for all of them helps
-	numQueues
-)
-
-// ticket is an operation that has been issued. The zero ticket is done.
-type ticket struct {
-	queue  queue
-	number int
-}
+// The AGPRs are numbered as VGPRs from firstAGPR.
+const firstAGPR, numVectors, mostLanes = 256, 512, 64
 
 type wave struct {
 	*dispatch
@@ -82,10 +67,34 @@ func (w *wave) scalar(i int) *uint32 {
 
 // storage returns a vector register, even if a load into it is under way.
 func (w *wave) storage(i int) *[mostLanes]uint32 {
-	if i >= min(w.declared.vectors, numVectors) || i < 0 {
-		fault(Undeclared, fmt.Sprintf("v%d is used, but %d VGPRs are declared", i, w.declared.vectors))
+	if problem := w.declared.lacks(i); problem != "" {
+		fault(Undeclared, problem)
+	}
+	if i >= firstAGPR {
+		i += w.declared.vectors - firstAGPR
 	}
 	return w.unchecked(i)
+}
+
+// registers counts those that a function declares.
+type registers struct{ scalars, vectors, accumulators int }
+
+// kernelRegisters reads a kernel's directives. Its AGPRs lie behind its VGPRs, from accum_offset.
+func kernelRegisters(setting func(name string, otherwise int) int) registers {
+	all := setting("next_free_vgpr", numVectors)
+	vectors := min(all, setting("accum_offset", firstAGPR), firstAGPR)
+	return registers{setting("next_free_sgpr", lastSGPR+1), vectors, min(all-vectors, numVectors-firstAGPR)}
+}
+
+// lacks says why a vector register may not be used, or returns "".
+func (r registers) lacks(i int) string {
+	switch {
+	case i >= firstAGPR+r.accumulators:
+		return fmt.Sprintf("a%d is used, but %d AGPRs are declared", i-firstAGPR, r.accumulators)
+	case i < 0 || i < firstAGPR && i >= r.vectors:
+		return fmt.Sprintf("v%d is used, but %d VGPRs are declared", i, r.vectors)
+	}
+	return ""
 }
 
 func (w *wave) unchecked(i int) *[mostLanes]uint32 {
@@ -148,25 +157,6 @@ func (w *wave) lanes(yield func(int) bool) {
 	for mask := w.exec(); mask != 0 && yield(bits.TrailingZeros64(mask)); {
 		mask &= mask - 1
 	}
-}
-
-func (w *wave) issue(q queue) ticket {
-	w.issued[q]++
-	return ticket{q, w.issued[q]}
-}
-
-func (w *wave) wait(in *instr) {
-	if len(in.operands) > 0 {
-		refuse("s_waitcnt with a number")
-	}
-	allow := func(q queue, counter string) {
-		if left := int(in.number(counter)); in.has(counter) && (left == 0 || q != scalarMemory) {
-			w.finished[q] = max(w.finished[q], w.issued[q]-left)
-		}
-	}
-	allow(vectorMemory, "vmcnt")
-	allow(localMemory, "lgkmcnt")
-	allow(scalarMemory, "lgkmcnt")
 }
 
 func bit(b bool) uint64 {

@@ -67,11 +67,11 @@ func (t *translator) itemNumber(in instr, _ []slot) {
 }
 
 // formatLoad knows descriptors with no swizzle and no limit, of four components
-// that need no conversion. GFX10 numbers the formats anew.
+// that need no conversion. GFX10 and GFX11 each number the formats anew.
 func (t *translator) formatLoad(in instr, at []slot) {
 	const identity = 0xfac
 	typ := in.v.Type()
-	formats, known := map[*ir.Type][2]uint64{ir.Half: {103, 71}, ir.Float: {119, 77}}[typ.Scalar()]
+	formats, known := map[*ir.Type][]uint64{ir.Half: {103, 71, 57}, ir.Float: {119, 77, 63}}[typ.Scalar()]
 	if !known || at[0].n != 4 || typ.Len() > 4 {
 		unsupported("a format load of " + typ.String())
 	}
@@ -82,7 +82,7 @@ func (t *translator) formatLoad(in instr, at []slot) {
 		}
 		number := func(i int) uint64 { return m.certain(&regs[at[i].first], 32, "the buffer's index or offset").low }
 		format, offset := words[3]>>12&0x7f, number(1)*(words[1]>>16&0x3fff)+number(2)+number(3)
-		if format != formats[0] && format != formats[1] || words[3]&0xfff != identity || words[3]&(1<<23) != 0 ||
+		if !slices.Contains(formats, format) || words[3]&0xfff != identity || words[3]&(1<<23) != 0 ||
 			words[2] != math.MaxUint32 || words[1]>>30 != 0 || offset > math.MaxInt32 {
 			unsupported("this buffer descriptor")
 		}

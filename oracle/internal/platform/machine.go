@@ -114,5 +114,8 @@ func (m Machine) Emulation() (Emulation, error) {
 	}
 	gpu, err := LookupGPU(m.CPU, m.Features)
 	hsa := m.mentions("amdhsa")
+	if err == nil && !hsa && !gpu.StartsShaders() {
+		err = fmt.Errorf("only the kernels of %s are emulated; give -mtriple=%s", gpu.Name, KernelTriple)
+	}
 	return Emulation{GPU: gpu, Kernels: hsa, Shaders: !hsa}, err
 }

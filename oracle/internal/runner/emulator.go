@@ -26,7 +26,7 @@ type emulator struct {
 }
 
 func newEmulator(o *driver.Output) Runner {
-	r := &emulator{GPUCode: o.GPU, assembly: gcn.Parse(o.Assembly, gcn.Arch(o.GPU.GPU)), suspect: o.Suspect}
+	r := &emulator{GPUCode: o.GPU, assembly: gcn.Parse(o.Assembly, o.GPU.GPU), suspect: o.Suspect}
 	if r.suspect == nil {
 		r.suspect = func(string, string) string { return "" }
 	}
@@ -48,7 +48,7 @@ func (r *emulator) fits(f *ir.Func) bool {
 	if !r.Retargets || !hasCPU && features.Value == "" {
 		return true
 	}
-	gpu, err := platform.LookupGPU(cpu.Value, platform.ParseFeatures(features.Value))
+	gpu, err := platform.LookupGPU(cmp.Or(cpu.Value, r.GPU.Name), platform.ParseFeatures(features.Value))
 	return err == nil && gpu == r.GPU
 }
 
