@@ -96,18 +96,18 @@ func (m *Machine) provide(ctx context.Context, names []string) (files [][]byte, 
 const toolTimeout = 30 * time.Second
 
 func (m *Machine) runLinker(ctx context.Context, output string, files []string) (missing []string, err error) {
-	args := slices.Concat(m.linkerArgs(), []string{"--warn-unresolved-symbols", "--no-demangle", "--threads=1", "-o", output}, files)
+	args := slices.Concat(m.linkerArgs(), []string{"--warn-unresolved-symbols", "--no-demangle", "--error-limit=0", "--threads=1", "-o", output}, files)
 	exit, err := m.child(ctx, child.Spec{Args: args, Timeout: toolTimeout})
 	if err != nil {
 		return nil, err
 	}
-	if !exit.OK() {
+	for _, match := range undefinedSymbol.FindAllSubmatch(exit.Stderr, -1) {
+		missing = append(missing, string(match[1]))
+	}
+	if !exit.OK() && (missing == nil || m.IsWasm) { // a jump to nowhere may be out of range
 		_, cause, _ := strings.Cut(string(exit.Stderr), "error: ")
 		cause, _, _ = strings.Cut(strings.ReplaceAll(cause, filepath.Dir(output), ""), "\n")
 		return nil, errors.New("the code cannot be linked: " + plain.Line(cause))
-	}
-	for _, match := range undefinedSymbol.FindAllSubmatch(exit.Stderr, -1) {
-		missing = append(missing, string(match[1]))
 	}
 	slices.Sort(missing)
 	return slices.Compact(missing), nil

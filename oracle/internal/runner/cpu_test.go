@@ -61,7 +61,7 @@ func TestRoutinesComputeWhatTheirOperationsDo(t *testing.T) {
 		"riscv64": "", "riscv32": "i128", "riscv64 -mattr=+m,+f,+d": "fp128",
 		"armv7a-linux-gnueabi -mattr=+soft-float": narrow, "thumbv6m-none-eabi": narrow, "armv7a-linux-gnueabihf": narrow + "imum",
 		"x86_64-linux-gnu": "imum", "i686 -mattr=+sse2": narrow, "aarch64": noBFloat + "imum", "s390x": noBFloat,
-		"powerpc64le-linux-gnu": noBFloat + "imum", "powerpc64": noBFloat + "fp128", "mips64el": noBFloat, "mips": narrow + "imum",
+		"powerpc64le-linux-gnu": noBFloat + "imum", "powerpc64 -mcpu=pwr10": noBFloat + "fp128", "mips64el": noBFloat, "mips": narrow + "imum",
 		"loongarch64 -mattr=-lsx": "", "wasm32": noBFloat + "imum",
 	} {
 		t.Run(options, func(t *testing.T) {
