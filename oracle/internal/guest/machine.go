@@ -222,7 +222,7 @@ var emulatorVersion = regexp.MustCompile(`version (\d+)\.`)
 // Erratum returns an instruction of some assembly that the emulator may get wrong, or "".
 func (m *Machine) Erratum(ctx context.Context, assembly func() string) string {
 	for _, e := range m.Errata {
-		found := regexp.MustCompile(`(?m)^\t(` + e.Mnemonics + `)\s`).FindStringSubmatch(assembly())
+		found := regexp.MustCompile(`(?m)^\t(` + e.Instruction + `)\b`).FindStringSubmatch(assembly())
 		if found == nil || m.model == "" {
 			continue
 		}
@@ -231,8 +231,8 @@ func (m *Machine) Erratum(ctx context.Context, assembly func() string) string {
 		if match := emulatorVersion.FindSubmatch(about.Stdout); match != nil {
 			release, _ = strconv.Atoi(string(match[1]))
 		}
-		if e.FixedIn == 0 || release < e.FixedIn {
-			return found[1]
+		if release < e.Before {
+			return strings.Fields(found[1])[0]
 		}
 	}
 	return ""

@@ -37,10 +37,10 @@ type Guest struct {
 
 // Erratum is a bug of QEMU's.
 type Erratum struct {
-	// Mnemonics is a regular expression for those of the instructions.
-	Mnemonics string
-	// FixedIn is the first major release that is known to be right, or zero.
-	FixedIn int
+	// Instruction is a regular expression for its start.
+	Instruction string
+	// Before is the first major release that is trusted with it.
+	Before int
 }
 
 // FloatQuirks is a set of ways in which hardware or an ABI is known not to compute as LangRef says.
@@ -92,12 +92,16 @@ var (
 // riscvGuest fills the lanes that an instruction need not keep with ones, so that code which counts on them shows.
 func riscvGuest(width string) Guest {
 	const vectors = ",vlen=BITS,elen=64,rvv_ta_all_1s=true,rvv_ma_all_1s=true"
+	errata := []Erratum{{"ctzw", 8}} // it counts zeros of the upper half too
+	if width == "32" {               // scalar operands of 64-bit lanes are cut to 32 bits
+		errata = []Erratum{{`vset\w+\s.*e64`, 10}}
+	}
 	return Guest{
 		QEMU: "riscv" + width, VScaleBits: 64,
 		Models:  []string{"max" + vectors, "rv" + width + ",v=true,vext_spec=v1.0,Zfh=true,zbkb=true,zbkc=true,zbkx=true" + vectors},
 		Misread: regexp.MustCompile(`[+_](x(thead|sf|ventana|cv|qc|andes|mips|wch)|zcm[pt]|zce|z[fdh]inx)`),
 		Trap:    "ecall", Registers: "x10 x17 x10 x11 x12", Read: 63, Write: 64, Exit: 93, LongDoubleIsQuad: true, VAArg: true,
-		Errata: []Erratum{{"ctzw", 8}}, // it counts zeros of the upper half too
+		Errata: errata,
 	}
 }
 
@@ -105,6 +109,7 @@ func powerGuest(qemu, linkable string) Guest {
 	return Guest{
 		QEMU: qemu, Models: []string{"power10", "power9"}, Linkable: linkable,
 		Trap: "sc", Registers: "r3 r0 r3 r4 r5", Read: 3, Write: 4, Exit: 1, HalfIsInteger: true, QuadIsKF: true, VAArg: true, Floats: FlushesVectors,
+		Errata: []Erratum{{"xststdcsp", 10}}, // it takes a subnormal for zero
 	}
 }
 

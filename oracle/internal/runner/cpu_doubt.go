@@ -43,7 +43,7 @@ func (d *doubts) weigh(ctx context.Context, call *plannedCall, seen observation)
 	m := seen.mismatch
 	m.Program = func(ctx context.Context) (guest.Program, error) { return d.example(ctx, call) }
 	if mnemonic := d.machine.Erratum(ctx, d.AssemblyOrListing); mnemonic != "" {
-		d.excuse = "this release of " + d.machine.String() + " gets " + mnemonic + " wrong"
+		d.excuse = "this release of " + d.machine.String() + " has a known bug in code with " + mnemonic
 	}
 	if d.excuse == "" {
 		excuse, confirmed := d.harnessFault(ctx, call, m), false
