@@ -115,6 +115,9 @@ func (g *guide) planByFeedback(b *batch, random *rand.Rand) {
 	case mutated:
 		b.Seeds, b.Variant = g.pool.seeds(random)
 	}
+	if b.Seeds != nil && random.IntN(sameOptionsOneIn) > 0 {
+		b.Variant = 0
+	}
 }
 
 func (g *guide) learn(ctx context.Context, b *batch, r result) {

@@ -17,7 +17,7 @@ type optionYields map[string]float64
 
 // wordsOf returns the passes, processors and switches among a tool's arguments, once each.
 func wordsOf(args []string) []string {
-	words := strings.FieldsFunc(strings.Join(args, " "), func(r rune) bool { return strings.ContainsRune(" =,()", r) })
+	words := strings.FieldsFunc(strings.Join(args, " "), func(r rune) bool { return strings.ContainsRune(" =,()<;>", r) })
 	slices.Sort(words)
 	return slices.Compact(words)
 }

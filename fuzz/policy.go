@@ -49,7 +49,7 @@ const (
 // How batches are shared among the sources where there is coverage; see [yields].
 const (
 	// One batch in so many comes from any source, so that a change in its yield is noticed.
-	anySourceOneIn = 4
+	anySourceOneIn = 8
 	// A program costs as much as so many instructions, besides its own.
 	programCost = 25
 	// usualCost is about that of a batch.
@@ -57,9 +57,11 @@ const (
 	// What is new comes in bursts, so that a shorter yieldMemory would say little.
 	yieldMemory = 30 * usualCost
 	// variantCandidates is how many sets of options are drawn for a mix's batch; see [optionYields].
-	variantCandidates = 6
+	variantCandidates = 16
+	// One batch of kept programs in so many has the options under which they were new. A mix gains more from others.
+	sameOptionsOneIn = 4
 	// formGain is what a new form is worth, where a new block is worth 1.
-	formGain = 0.5
+	formGain = 0.1
 	// noveltyCandidates is how many programs are generated for one that is favoured.
 	noveltyCandidates = 6
 	// One of a user's seeds in so many is one that has just reached new blocks, of the latest mostFertile.
