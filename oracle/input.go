@@ -38,6 +38,14 @@ func formatInput(input interp.Input) string {
 	if input.Items != 0 {
 		items = append(items, fmt.Sprintf("items=%d", input.Items))
 	}
+	for _, box := range []struct {
+		key   string
+		sizes [3]int
+	}{{"shape", input.Grid.Shape}, {"groups", input.Grid.Groups}} {
+		if box.sizes != [3]int{} {
+			items = append(items, fmt.Sprintf("%s=%dx%dx%d", box.key, box.sizes[0], box.sizes[1], box.sizes[2]))
+		}
+	}
 	if input.VScale != 0 {
 		items = append(items, fmt.Sprintf("vscale=%d", input.VScale))
 	}
@@ -114,6 +122,10 @@ func addInputItem(input *interp.Input, key, value string) (err error) {
 		input.Buffers[last].Poison = append(input.Buffers[last].Poison, at)
 	case key == "items":
 		input.Items, err = numberBelow(value, interp.MaxItems+1)
+	case key == "shape":
+		input.Grid.Shape, err = boxUpTo(value, interp.MaxItems)
+	case key == "groups":
+		input.Grid.Groups, err = boxUpTo(value, interp.MaxGroups)
 	case key == "vscale":
 		input.VScale, err = numberBelow(value, interp.MaxVScale+1)
 	case key == "world":
@@ -149,4 +161,16 @@ func parseLane(field string) (interp.Lane, bool) {
 		return interp.Lane{Bits: n.Uint64()}, true
 	}
 	return interp.Lane{Wide: n}, ok
+}
+
+// boxUpTo reads three sizes, such as 8x8x1.
+func boxUpTo(text string, most int) (box [3]int, err error) {
+	sizes := strings.Split(text, "x")
+	if len(sizes) != len(box) {
+		return box, errors.New("expected three sizes, such as 8x8x1")
+	}
+	for i := 0; i < len(box) && err == nil; i++ {
+		box[i], err = numberBelow(sizes[i], most+1)
+	}
+	return box, err
 }

@@ -33,7 +33,7 @@ func (b *builder) atomic() {
 	} else {
 		r = b.window(b.rawRegion(size, true), t)
 	}
-	if b.config.Arch == "amdgcn" && r.pointer.Type().AddrSpace() == b.layout.AllocaSpace() {
+	if b.config.Arch == "amdgcn" && (r.pointer.Type().AddrSpace() == b.layout.AllocaSpace() || r.align < size && !b.config.CrashOnly) {
 		return
 	}
 	pointer, order := b.typed(r.pointer, t), oneOf(b.Choices, "monotonic", "seq_cst", "acq_rel", "acquire", "release")

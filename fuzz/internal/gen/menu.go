@@ -141,7 +141,7 @@ func (g *generator) chooseMenu() (isWide, isFocused bool) {
 	if g.config.HLSL {
 		sparseness, common = 2, hlslFeatures()
 	}
-	lists := [][]feature{{arithmetic}, common, g.gpuFeatures()}
+	lists := [][]feature{{arithmetic}, common, g.gpuFeatures(), g.workgroupFeatures()}
 	if g.config.CPU {
 		lists = append(lists, cpuList)
 	}

@@ -48,7 +48,7 @@ func (l *llc) expected(m platform.Machine) *Output {
 	case err != nil:
 		o.NotRun = err.Error()
 	default:
-		o.Code, o.GPU = GCN, GPUCode{Emulation: emulation, Retargets: true, ReadsUndef: true}
+		o.Code, o.GPU = GCN, GPUCode{Emulation: emulation, Retargets: true, ReadsUndef: true, Leans: true}
 		o.Profile.GPU, o.Profile.Kernels, o.Profile.Shaders = emulation.GPU.Generation, emulation.Kernels, emulation.Shaders
 		for operation, release := range exactFrom {
 			if l.dialect < release {
@@ -113,7 +113,7 @@ func (l *llc) run(ctx context.Context, command Command, machine platform.Machine
 
 func (l *llc) Compile(ctx context.Context, job Job) (*Output, error) {
 	machine := l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))
-	if machine.Arch.Guest.IsRun() {
+	if machine.Arch.Guest.IsRun() || machine.Arch.Name == platform.AMDGCN && machine.CPU == "" {
 		machine = machine.With(job.Module, l.options)
 	}
 	o := l.expected(machine)

@@ -60,6 +60,8 @@ type GPUCode struct {
 	// Retargets says that a function's attributes may choose another GPU, and ReadsUndef
 	// that the code for undef may read a register which nothing has defined.
 	Retargets, ReadsUndef bool
+	// Leans says that it is meant to be right however approximate instructions round.
+	Leans bool
 }
 
 // Failure is a compiler's own report that it did not compile, or a validator's on its output.

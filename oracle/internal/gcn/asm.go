@@ -3,8 +3,8 @@
 // It is stricter than hardware. Registers and memory that nothing defined hold
 // garbage, and it is a [Fault] to touch memory that is not the wave's, to use a
 // loaded register before its wait, or to use more registers or scratch than
-// declared. Approximate instructions, such as v_rcp_f32, are correctly rounded,
-// which is one of the results that they may give. Timing hazards are not modelled.
+// declared. Approximate instructions, such as v_rcp_f32, round as
+// [Launch.Lean] says. Timing hazards are not modelled.
 //
 // [Module.Validate] checks the same text without running it.
 package gcn

@@ -28,6 +28,7 @@ func init() {
 		w.setScalar(in.operands.at(0), w.nextAddress())
 		w.jump(to)
 	})
+	define("s_barrier s_barrier_wait", func(w *wave, _ *instr) { w.waiting = true })
 	define("s_endpgm", func(w *wave, _ *instr) { w.done = true })
 	define(endOfFunction, func(w *wave, _ *instr) {
 		if w.done = true; w.ScalarResults+w.VectorResults == 0 {

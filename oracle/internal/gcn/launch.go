@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,12 +17,21 @@ type Buffer struct {
 	Data    []byte
 }
 
-// Launch describes one workgroup.
+// Launch describes a dispatch.
 type Launch struct {
 	Function string
-	Items    int
-	Buffers  []Buffer
-	Steps    int // instructions, for all waves together
+	// Items are those of one workgroup. Shape has its size in each dimension, and Groups how many there are.
+	// If those are left out, there is one row of items.
+	Items         int
+	Shape, Groups [3]int
+	Buffers       []Buffer
+	Steps         int // instructions, for all waves together
+
+	// Lean is 0 if approximate instructions on f32 round to nearest, 1 if away from zero and -1 if towards it.
+	// Each is within the one ulp that the manuals allow.
+	Lean int
+	// Approximated, if not nil, is set once such an instruction has had to round.
+	Approximated *bool
 
 	// KernelArgs is the explicit part of a kernel's argument segment.
 	KernelArgs []byte
@@ -65,6 +75,7 @@ type dispatch struct {
 	garbage  *rand.Rand
 	steps    int
 	at       int // the current instruction
+	group    [3]uint32
 }
 
 // Run runs a kernel or shader, which changes the launch's buffers. Its error is a
@@ -72,6 +83,9 @@ type dispatch struct {
 func (m *Module) Run(launch Launch) (results []Result, err error) {
 	d := &dispatch{Module: m, Launch: launch, settings: m.settings[launch.Function], steps: launch.Steps, garbage: rand.New(rand.NewPCG(1, 2))}
 	defer func() { err = errorOf(recover(), m.lines[d.at]) }()
+	if d.Shape == [3]int{} {
+		d.Shape, d.Groups = [3]int{d.Items, 1, 1}, [3]int{1, 1, 1}
+	}
 	if d.settings == nil {
 		refuse("output without the function")
 	}
@@ -84,18 +98,41 @@ func (m *Module) Run(launch Launch) (results []Result, err error) {
 	} else {
 		d.prepareShader()
 	}
-	for first := 0; first < launch.Items; first += m.arch.WaveSize {
-		w, lanes := d.newWave(first/m.arch.WaveSize), min(launch.Items-first, m.arch.WaveSize)
+	for group := range d.Groups[0] * d.Groups[1] * d.Groups[2] {
+		d.group = coordinates(group, d.Groups)
+		results = append(results, d.runGroup(isKernel)...)
+	}
+	return results, nil
+}
+
+// coordinates returns the three numbers of the nth in a box.
+func coordinates(n int, box [3]int) [3]uint32 {
+	return [3]uint32{uint32(n % box[0]), uint32(n / box[0] % box[1]), uint32(n / box[0] / box[1])}
+}
+
+// runGroup runs each wave as far as it can go, so that one which lacks a barrier gets ahead of the others.
+func (d *dispatch) runGroup(isKernel bool) (results []Result) {
+	d.lds.data = d.junk(len(d.lds.data))
+	var waves []*wave
+	for first := 0; first < d.Items; first += d.arch.WaveSize {
+		w, lanes := d.newWave(first/d.arch.WaveSize), min(d.Items-first, d.arch.WaveSize)
 		w.sgpr[exec], w.sgpr[exec+1] = uint32(lowBits(uint64(lanes))), uint32(lowBits(uint64(lanes))>>32)
 		if isKernel {
 			w.startKernel(first, lanes)
 		} else {
 			w.startShader(first, lanes)
 		}
-		w.run()
-		results = append(results, w.results(lanes)...)
+		waves = append(waves, w)
 	}
-	return results, nil
+	for slices.ContainsFunc(waves, func(w *wave) bool { return !w.done }) {
+		for _, w := range waves {
+			w.run()
+		}
+	}
+	for i, w := range waves {
+		results = append(results, w.results(min(d.Items-i*d.arch.WaveSize, d.arch.WaveSize))...)
+	}
+	return results
 }
 
 // setting reads a number. An expression, as for a caller of unknown code, gives otherwise.
@@ -144,15 +181,28 @@ func (d *dispatch) prepareKernel() {
 	}
 	d.lds.data = d.junk(min(d.setting("group_segment_fixed_size", 0), mostLDS))
 	args := d.junk(max(min(d.setting("kernarg_size", 0), mostLDS), len(d.KernelArgs)))
-	if implicit := (copy(args, d.KernelArgs) + 7) &^ 7; implicit+sharedBaseAt+4 <= len(args) {
-		binary.LittleEndian.PutUint32(args[implicit+sharedBaseAt:], sharedAperture>>32)
-		binary.LittleEndian.PutUint32(args[implicit+privateBaseAt:], privateAperture>>32)
+	implicit, packet, dimensions := args[min((copy(args, d.KernelArgs)+7)&^7, len(args)):], d.junk(64), 1
+	put := func(record []byte, at, size, value int) {
+		if at+size <= len(record) {
+			copy(record[at:], binary.LittleEndian.AppendUint64(nil, uint64(value))[:size])
+		}
 	}
-	// The dispatch packet starts with a header, and the sizes of workgroup and grid.
-	packet := d.junk(64)
-	for i, word := range []uint32{1 << 16, uint32(d.Items) | 1<<16, 1, uint32(d.Items), 1, 1} {
-		binary.LittleEndian.PutUint32(packet[4*i:], word)
+	put(implicit, sharedBaseAt, 4, sharedAperture>>32)
+	put(implicit, privateBaseAt, 4, privateAperture>>32)
+	for i, size := range d.Shape {
+		put(implicit, 4*i, 4, d.Groups[i])
+		put(implicit, 12+2*i, 2, size)
+		put(implicit, 18+2*i, 2, 0) // no workgroup is partial
+		put(implicit, 40+8*i, 8, 0) // and the grid has no offset
+		put(packet, 4+2*i, 2, size)
+		put(packet, 12+4*i, 4, size*d.Groups[i])
+		if size*d.Groups[i] > 1 {
+			dimensions = i + 1
+		}
 	}
+	put(implicit, 64, 2, dimensions)
+	put(packet, 2, 2, dimensions)
+	put(packet, 10, 2, 0)
 	d.global = append(d.global, &region{base: kernelArgsStart, data: args, readOnly: true}, &region{base: packetStart, data: packet, readOnly: true})
 }
 
@@ -174,8 +224,8 @@ func (w *wave) startKernel(first, lanes int) {
 		{"user_sgpr_queue_ptr", nil, 2},
 		{"user_sgpr_kernarg_segment_ptr", []uint32{kernelArgsStart & math.MaxUint32, kernelArgsStart >> 32}, 2},
 		{"user_sgpr_dispatch_id", nil, 2}, {"user_sgpr_flat_scratch_init", nil, 2}, {"user_sgpr_private_segment_size", nil, 1},
-		{"system_sgpr_workgroup_id_x", []uint32{0}, 1}, {"system_sgpr_workgroup_id_y", []uint32{0}, 1},
-		{"system_sgpr_workgroup_id_z", []uint32{0}, 1}, {"system_sgpr_workgroup_info", nil, 1},
+		{"system_sgpr_workgroup_id_x", w.group[0:1], 1}, {"system_sgpr_workgroup_id_y", w.group[1:2], 1},
+		{"system_sgpr_workgroup_id_z", w.group[2:3], 1}, {"system_sgpr_workgroup_info", nil, 1},
 		{"system_sgpr_private_segment_wavefront_offset", []uint32{offset}, 1},
 	} {
 		if field.name == "system_sgpr_workgroup_id_x" { // some GPUs pad those before it
@@ -187,13 +237,18 @@ func (w *wave) startKernel(first, lanes int) {
 		}
 	}
 	for lane := range lanes {
-		w.unchecked(0)[lane] = uint32(first + lane)
-		for dimension := range min(w.setting("system_vgpr_workitem_id", 0), 2) * int(bit(!w.arch.Is(platform.PackedIDs))) {
-			w.unchecked(1 + dimension)[lane] = 0
+		ids := coordinates(first+lane, w.Shape)
+		w.unchecked(0)[lane] = ids[0]
+		for dimension := 1; dimension <= min(w.setting("system_vgpr_workitem_id", 0), 2); dimension++ {
+			if w.arch.Is(platform.PackedIDs) {
+				w.unchecked(0)[lane] |= ids[dimension] << (10 * dimension)
+			} else {
+				w.unchecked(dimension)[lane] = ids[dimension]
+			}
 		}
 	}
 	if w.arch.Generation >= 12 { // the workgroup's numbers, and the wave's in it
-		w.sgpr[ttmp+9], w.sgpr[ttmp+7], w.sgpr[ttmp+8] = 0, 0, uint32(first/w.arch.WaveSize)<<25
+		w.sgpr[ttmp+9], w.sgpr[ttmp+7], w.sgpr[ttmp+8] = w.group[0], w.group[1]|w.group[2]<<16, uint32(first/w.arch.WaveSize)<<25
 	}
 	w.mode = uint32(w.setting("float_round_mode_32", 0) | w.setting("float_round_mode_16_64", 0)<<2 |
 		w.setting("float_denorm_mode_32", 0)<<modeDenormShift | w.setting("float_denorm_mode_16_64", 3)<<(modeDenormShift+2) |

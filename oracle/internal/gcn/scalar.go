@@ -130,12 +130,7 @@ func init() {
 }
 
 func initCarrying() {
-	choose := func(first bool, a, b uint64) (uint64, bool) {
-		if first {
-			return a, true
-		}
-		return b, false
-	}
+	choose := func(first bool, a, b uint64) (uint64, bool) { return either(first, a, b), first }
 	for name, op := range map[string]func(a, b, scc uint64) (uint64, bool){
 		"s_add_u32":  func(a, b, _ uint64) (uint64, bool) { return unsignedCarry(a + b) },
 		"s_sub_u32":  func(a, b, _ uint64) (uint64, bool) { return unsignedCarry(a - b) },

@@ -48,16 +48,17 @@ type alu struct {
 type traits uint16
 
 const (
-	masksOut    traits = 1 << iota // the operand after the result takes lane.flag
-	masksIn                        // the last operand gives lane.flag
-	onlyMask                       // there is no result but the mask
-	setsExec                       // and it goes to EXEC too
-	accumulates                    // the result is also the third source
-	keepsHigh                      // on GFX9, a 16-bit result leaves the other half
-	packed                         // it works on both halves
-	mixed                          // op_sel_hi says which sources are f16
-	highResult                     // its 16 bits go to the high half
-	flushes                        // denormals, whatever the mode
+	masksOut     traits = 1 << iota // the operand after the result takes lane.flag
+	masksIn                         // the last operand gives lane.flag
+	onlyMask                        // there is no result but the mask
+	setsExec                        // and it goes to EXEC too
+	accumulates                     // the result is also the third source
+	keepsHigh                       // on GFX9, a 16-bit result leaves the other half
+	packed                          // it works on both halves
+	mixed                           // op_sel_hi says which sources are f16
+	highResult                      // its 16 bits go to the high half
+	flushes                         // denormals, whatever the mode
+	approximates                    // its f32 may be either neighbour of the exact result
 )
 
 // row describes a vector ALU instruction.
@@ -255,6 +256,9 @@ func (r *row) finisher(w *wave, in *instr) func(uint64) uint64 {
 	scale, denormals := float64(max(in.number("mul"), 1))/float64(max(in.number("div"), 1)), !r.has(flushes) && w.denormals(t.bits)&2 != 0
 	return func(value uint64) uint64 {
 		x := math.Float64frombits(value)
+		if r.has(approximates) {
+			x = w.leaning(x)
+		}
 		if scale != 1 {
 			x = decode(t.bits, encode(t.bits, x)) * scale
 		}
@@ -263,6 +267,21 @@ func (r *row) finisher(w *wave, in *instr) func(uint64) uint64 {
 		}
 		return flush(t.bits, encode(t.bits, x), denormals)
 	}
+}
+
+// leaning rounds to f32 in the launch's direction. It leaves what is no normal number alone.
+func (w *wave) leaning(x float64) float64 {
+	nearest := float32(x)
+	if size := math.Abs(float64(nearest)); float64(nearest) == x || !(size > 0x1p-126 && size < math.MaxFloat32) {
+		return x
+	}
+	if w.Approximated != nil {
+		*w.Approximated = true
+	}
+	if isLarger := math.Abs(float64(nearest)) > math.Abs(x); w.Lean != 0 && isLarger != (w.Lean > 0) {
+		nearest = math.Nextafter32(nearest, float32(math.Copysign(math.Inf(1), x-float64(nearest))))
+	}
+	return float64(nearest)
 }
 
 // put writes the results of the active lanes.

@@ -38,7 +38,7 @@ func init() {
 	for suffix, t := range map[string]valueType{"_f16": f16, "_f32": f32, "_f64": f64} {
 		var approximate traits
 		if t == f32 {
-			approximate = flushes
+			approximate = flushes | approximates
 		}
 		exponent := valueType{bits: min(t.bits, 32), signed: true}
 		fixup := floats(t, 3, func(q, d, n float64) float64 { return divideFixup(t.bits, q, d, n) })

@@ -17,6 +17,7 @@ type wave struct {
 	mode    uint32
 	pc      int
 	done    bool
+	waiting bool   // at a barrier
 	scratch region // the lanes' private memory, interleaved by dwords
 
 	indexed string // the operands that s_set_gpr_idx_on moves
@@ -35,8 +36,9 @@ const (
 	modeIEEE        = 1 << 9
 )
 
+// run goes on to the end, or to the next barrier.
 func (w *wave) run() {
-	for !w.done {
+	for w.waiting = false; !w.done && !w.waiting; {
 		if w.steps--; w.steps < 0 {
 			refuse("a wave that runs for so long")
 		}

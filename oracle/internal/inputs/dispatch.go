@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/interp"
@@ -31,6 +32,20 @@ func (c *Chooser) Dispatch(f *ir.Func, items int) interp.Input {
 	for _, binding := range c.program.Bindings(f) {
 		c.bind(&input, binding)
 	}
+	return input
+}
+
+// OnGrid returns an input for a kernel that finds its own place in a grid. Its buffers are apart, and have room for every work-item.
+func (c *Chooser) OnGrid(f *ir.Func, grid interp.Grid) interp.Input {
+	const bytesPerItem = 64
+	usual, items := c.params, grid.Shape[0]*grid.Shape[1]*grid.Shape[2]
+	defer func() { c.params = usual }()
+	c.params = slices.Clone(usual)
+	for i := range c.params {
+		c.params[i].noAlias, c.params[i].size = true, max(usual[i].size, usualSize, uint64(bytesPerItem*items*grid.NumGroups()))
+	}
+	input := c.Dispatch(f, items)
+	input.Grid = grid
 	return input
 }
 

@@ -89,7 +89,7 @@ func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*ob
 	if m.watch != nil {
 		m.watchAccess(in, o, at, size, how)
 	}
-	if o.reach = max(o.reach, at+size); m.items > 1 && o.serial == 0 && !o.readOnly {
+	if o.reach = max(o.reach, at+size); m.items*m.grid.NumGroups() > 1 && o.serial == 0 && !o.readOnly {
 		m.share(o, at, size, how)
 	}
 	if len(m.guards)|len(m.notes) > 0 || o.watched {
@@ -231,8 +231,12 @@ func (t *translator) limitCapture(in instr) int32 {
 func (t *translator) load(in instr, typ *ir.Type) {
 	size, align, tag := t.layout.StoreSize(typ), t.alignOf(in.v, typ), t.typeTag(in.v)
 	simple, isPointer := typ.Len() == 0 && isSimple(in.toWidth) && in.n == 1, typ.IsPointer()
+	unclobbered := t.module.Node(in.v.Attachments().Get("amdgpu.noclobber")) != nil
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		o, at := m.touch(in, &regs[in.a], size, align, reads)
+		if unclobbered && o.mayBeWritten(at, size) {
+			breaks("a load that nothing may have clobbered follows a store", "amdgpu.noclobber")
+		}
 		if tag != nil {
 			m.checkTags(o, at, size, tag, reads)
 		}
@@ -384,8 +388,11 @@ func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
 			unsupported("atomicrmw " + name)
 		}
 	}
+	kind := kindOfUpdate(in.v, size)
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
+		m.update = kind
 		o, at := m.touch(in, &regs[in.a], size, align, reads|writes)
+		m.update = 0
 		m.read(o, at, typ, regs[in.dst:])
 		old, now := &regs[in.dst], regs[in.c]
 		if inner.lane != nil {

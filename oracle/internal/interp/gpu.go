@@ -9,9 +9,6 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// A dispatch runs its work-items one after another. That is one of the orders in
-// which a GPU may run them, and gives the same result as all others unless they race.
-
 // IsDivergent reports whether each work-item has its own argument for a parameter.
 func IsDivergent(f *ir.Func, i int) bool {
 	attrs := f.CallAttrs()
@@ -29,41 +26,6 @@ func (p *Program) ItemLanes(f *ir.Func, i int, input Input, item int) []Lane {
 		return lanes[item*n:]
 	}
 	return lanes
-}
-
-// sharers holds one more than the item that wrote a byte, and than the one that read it.
-type sharers struct{ writer, reader uint8 }
-
-const manyReaders = math.MaxUint8
-
-func (m *machine) share(o *object, at, size uint64, how access) {
-	if o.sharers == nil {
-		o.sharers = make([]sharers, o.size)
-	}
-	self := uint8(m.item + 1)
-	for i := range size {
-		s := &o.sharers[at+i]
-		readByOther := s.reader != 0 && s.reader != self
-		switch {
-		case s.writer != 0 && s.writer != self, how&writes != 0 && readByOther:
-			undefined("two work-items race")
-		case how&writes != 0:
-			s.writer = self
-		case readByOther:
-			s.reader = manyReaders
-		default:
-			s.reader = self
-		}
-	}
-}
-
-func (t *translator) itemNumber(in instr, _ []slot) {
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		if m.items == 0 {
-			unsupported("a work-item's number outside a dispatch")
-		}
-		regs[in.dst] = cell{bits: uint64(m.item)}
-	})
 }
 
 // formatLoad knows descriptors with no swizzle and no limit, of four components
@@ -95,11 +57,10 @@ func (t *translator) formatLoad(in instr, at []slot) {
 // UsedDynamicLDS reports whether the run touched LDS that is only declared. Its size
 // and contents come from the launch, and all such variables may be the same memory.
 func (o *Outcome) UsedDynamicLDS() bool {
-	const lds = 3
 	m := o.machine
 	return slices.ContainsFunc(m.touched, func(id uint32) bool {
 		s := m.symbols[id]
-		return m.object(id).data != nil && s.Ref().Type().AddrSpace() == lds && m.module.Global(s.Name()).Init() == nil
+		return m.object(id).data != nil && s.Ref().Type().AddrSpace() == ldsSpace && m.module.Global(s.Name()).Init() == nil
 	})
 }
 
@@ -131,7 +92,7 @@ func (o *Outcome) CompareBuffer(buffer int, data []byte) (*Difference, int) {
 }
 
 func (o *object) writerOf(at uint64) int {
-	if o.sharers == nil {
+	if o.sharers == nil || o.sharers[at].writer == manyItems {
 		return 0
 	}
 	return int(o.sharers[at].writer) - 1

@@ -308,7 +308,7 @@ func (g *guard) denied(o *object, through *view, mode Mode) (denied access) {
 // checkGuards holds an access to the active contracts. It returns the addresses of the
 // bytes that read as poison: those that are write-only or to be initialised, and not yet written.
 func (m *machine) checkGuards(in *instr, p *cell, o *object, at, size uint64, how access) (unreadable []uint64) {
-	if p.origin == 0 && m.mode == One || o.readOnly && (o.kind == globalObject || m.mode == One) {
+	if p.origin == 0 && m.mode == One || o.readOnly && (o.kind == globalObject || m.mode == One || slices.Contains(m.records, p.origin)) {
 		m.noteWrite(p.bits, size, how)
 		return nil
 	}

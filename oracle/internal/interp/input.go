@@ -16,6 +16,7 @@ type Input struct {
 	Buffers []Buffer
 	// Items, if not zero, makes the call a GPU dispatch of so many work-items.
 	Items int
+	Grid  Grid
 	World uint64 // chooses the contents of globals that are only declared, and what unknown functions do
 
 	// VScale is how many times its least length a scalable vector has. If it is zero, such a vector cannot be run.
@@ -61,7 +62,7 @@ type Buffer struct {
 const (
 	MaxBuffers    = 64
 	MaxBufferSize = 1 << 16
-	MaxItems      = 128
+	MaxItems      = 1024
 	MaxSkew       = 1 << 12
 )
 

@@ -51,7 +51,6 @@ func init() {
 		"masked.load masked.gather masked.expandload":      (*translator).maskedLoad,
 		"masked.store masked.scatter masked.compressstore": (*translator).maskedStore,
 
-		"amdgcn.workitem.id.x":             (*translator).itemNumber,
 		"amdgcn.struct.buffer.load.format": (*translator).formatLoad,
 
 		"experimental.cttz.elts":                  (*translator).firstActive,
@@ -63,6 +62,7 @@ func init() {
 			intrinsics[name] = translate
 		}
 	}
+	addGridIntrinsics(intrinsics)
 }
 
 // baseName gives an intrinsic the name of its row, however its release spells it.
@@ -74,7 +74,9 @@ func baseName(v *ir.Value) string {
 }
 
 func (t *translator) intrinsic(in instr, at []slot) {
-	switch translate := meaningOf(baseName(in.v)); {
+	switch translate, own := meaningOf(baseName(in.v)), dwordOperationOf(in.v); {
+	case own != nil:
+		t.dwordOperation(in, at[:len(in.v.CallArgs())], own)
 	case translate != nil:
 		translate(t, in, at)
 	case !t.ideal || !t.x86Intrinsic(in, at):
@@ -87,6 +89,8 @@ func meaningOf(name string) intrinsicFunc {
 	switch translate := intrinsics[name]; {
 	case translate != nil:
 		return translate
+	case strings.HasPrefix(name, "amdgcn."):
+		return gpuMeaning(strings.TrimPrefix(name, "amdgcn."))
 	case intrinsic.Named(name) == nil: // so its types are unchecked
 		return nil
 	case strings.HasPrefix(name, "vector.reduce."):

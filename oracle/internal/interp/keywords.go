@@ -66,7 +66,7 @@ var flagTable = newKeywordTable(map[treatment]string{
 // metadataTable lists the kinds of metadata on instructions, functions and variables.
 var metadataTable = newKeywordTable(map[treatment]string{
 	enforced: `alias.scope align callees captures dereferenceable dereferenceable_or_null fpmath invariant.group
-		invariant.load llvm.access.group llvm.loop noalias nonnull noundef range tbaa tbaa.struct`,
+		amdgpu.noclobber invariant.load llvm.access.group llvm.loop noalias nonnull noundef range tbaa tbaa.struct`,
 	harmless: `DIAssignID PGOFuncName PGOName alloc_token annotation associated callee_type callsite clang.arc.copy_on_escape
 		clang.arc.no_objc_arc_exceptions clang.imprecise_release coro.outside.frame dbg dx.controlflow.hints dx.precise
 		exclude func_sanitize heapallocsite hlsl.controlflow.hint implicit.ref irce.loop.clone irr_loop kcfi_type

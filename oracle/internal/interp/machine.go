@@ -13,6 +13,7 @@ type machine struct {
 	*Program
 	memory
 	history
+	dispatch
 	*storage     // nil for the machine that folds constants
 	steps        int64
 	frames       int // the cells of the active calls
@@ -36,7 +37,6 @@ type machine struct {
 	scratch      []cell
 	stdout       []byte
 	path, forks  uint  // a bit for each branch on a free choice, and how many there were
-	item, items  int   // of a dispatch
 	loaded       state // of all that was loaded
 	status       int
 	stream       string // that was last printed to; empty for the standard output
@@ -62,6 +62,7 @@ func (m *machine) start(p *Program, options Options) *machine {
 	m.events = options.Events || options.source != nil
 	m.source, m.batch = options.source, options.Batch
 	m.watch, m.onFloats = options.Watch, options.Floats
+	m.waveSize = options.WaveSize
 	m.scheduleProbe()
 	if options.Trace || options.Floats != nil {
 		m.trace = map[*ir.Value][]cell{}
@@ -104,6 +105,9 @@ func (m *machine) execute(fn *function, regs []cell) []cell {
 		}
 		if m.trace != nil {
 			m.record(fn, b, regs)
+		}
+		if m.thread != nil {
+			m.thread.path = m.thread.path*1_000_003 + uint64(b.source.ID()) + 1
 		}
 		exit := &b.exit
 		m.at = exit

@@ -111,6 +111,8 @@ type Options struct {
 	// Floats, if set, is told of the kinds of float that each instruction takes and gives.
 	Floats func(*ir.Value, FloatKinds)
 	Watch  *Watch
+	// WaveSize is the GPU's; 64 if it is zero.
+	WaveSize int
 
 	// Events lets a source call unknown functions and use foreign memory, and counts a
 	// trap, an exception and an endless loop as ends. Only a run with Against can be compared with it.
@@ -216,14 +218,7 @@ func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
 			m.screenVariables()
 		}
 		m.runConstructors()
-		fn := p.function(f)
-		regs := fn.frame()
-		for m.item = range max(input.Items, 1) {
-			m.startThread()
-			m.bind(fn, input, regs)
-			o.result = append(o.result, m.invoke(fn, fn.contract, regs)...)
-		}
-		fn.release(regs)
+		o.result = m.runItems(p.function(f), input)
 	})
 	switch {
 	case stopped != nil:

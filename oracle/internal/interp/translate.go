@@ -319,6 +319,7 @@ func (t *translator) instruction(v *ir.Value) {
 	switch v.Op() {
 	case ir.OpDebug:
 	case ir.OpFence:
+		t.groupFence(instr{v: v, fn: t.fn, op: v.Op()})
 		t.synchronise(instr{v: v})
 	case ir.OpLandingPad:
 		t.landingPad(t.start(v, t.operand(v), nil, nil))

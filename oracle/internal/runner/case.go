@@ -131,7 +131,10 @@ func (c *Case) dispatches(p *interp.Program, isEntry func(*ir.Func) bool, sizes 
 			t.Inputs = slices.Values(own)
 		} else if chooser, ok := inputs.New(p, f, nil, inputs.Tame, c.Seed); ok {
 			var chosen []interp.Input
-			for _, items := range sizes {
+			for _, grid := range gridsOf(c.Module, f) {
+				chosen = append(chosen, chooser.OnGrid(f, grid))
+			}
+			for _, items := range sizes[:len(sizes)-min(len(chosen), len(sizes))] {
 				chosen = append(chosen, chooser.Dispatch(f, items))
 			}
 			t.Inputs = slices.Values(chosen)

@@ -122,7 +122,7 @@ func (r *emulator) observe(call *gpuCall, stepLimit int64) observation {
 	if err := call.prepare(); err != nil {
 		return cannotRun(err.Error())
 	}
-	want := call.program.Run(call.f, call.input, interp.Options{Steps: stepLimit})
+	want := call.program.Run(call.f, call.input, interp.Options{Steps: stepLimit, WaveSize: r.GPU.WaveSize})
 	defer want.Release()
 	switch {
 	case !want.Finished():
@@ -134,7 +134,25 @@ func (r *emulator) observe(call *gpuCall, stepLimit int64) observation {
 	}
 	// One instruction of IR may take hundreds, and a wide division thousands. More room would
 	// be spent in full on each candidate of a reduction that is miscompiled into an endless loop.
-	call.launch.Steps = 200*int(want.Steps) + 300_000
+	call.launch.Steps, call.launch.Approximated = 200*int(want.Steps)+300_000, new(bool)
+	seen := r.run(call, want)
+	for _, lean := range []int{1, -1} {
+		if seen.mismatch != nil || seen.reason.Inputs > 0 || !*call.launch.Approximated || !r.Leans {
+			break
+		}
+		for i, b := range call.input.Buffers {
+			copy(call.launch.Buffers[i].Data, b.Data)
+		}
+		call.launch.Lean = lean
+		if seen = r.run(call, want); seen.mismatch != nil {
+			seen.mismatch.Caveat = "it shows only if v_rcp_f32, v_rsq_f32 or v_sqrt_f32 gives the farther neighbour of its exact result, as the manual allows"
+		}
+	}
+	return seen
+}
+
+// run compares one run of the emulator with the source's.
+func (r *emulator) run(call *gpuCall, want *interp.Outcome) observation {
 	results, err := r.assembly.Run(call.launch)
 	if fault, ok := errors.AsType[*gcn.Fault](err); ok {
 		return differs(&interp.Difference{Kind: fault.Kind, Where: fault.Instruction, Want: "no fault", Got: fault.What}, want)

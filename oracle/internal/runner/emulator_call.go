@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/gcn"
@@ -35,34 +33,22 @@ func (r *emulator) emptyLaunch(f *ir.Func) gcn.Launch {
 }
 
 func (c *gpuCall) prepare() error {
-	c.launch = gcn.Launch{Function: c.f.Name(), Items: c.input.Items}
+	grid := c.input.FullGrid()
+	c.launch = gcn.Launch{Function: c.f.Name(), Items: c.input.Items, Shape: grid.Shape, Groups: grid.Groups}
 	for i, b := range c.input.Buffers {
 		c.launch.Buffers = append(c.launch.Buffers, gcn.Buffer{Address: interp.BufferAddress(i) + uint64(b.Skew), Data: slices.Clone(b.Data)})
 	}
 	switch {
+	case c.f.CallAttrs().Conv != "amdgpu_kernel" && c.input.Grid != interp.Grid{}:
+		return errors.New("unsupported: a shader on a grid")
 	case !c.fits(c.f):
 		return errors.New("unsupported: a function for another GPU")
-	case !c.allowsItems():
+	case !allowsShape(c.program.Module(), c.f, grid.Shape):
 		return errors.New("the function does not allow a workgroup of this size")
 	case c.f.CallAttrs().Conv == "amdgpu_kernel":
 		return c.prepareKernel()
 	}
 	return c.prepareShader()
-}
-
-func (c *gpuCall) allowsItems() bool {
-	if size := c.program.Module().Node(c.f.Attachments().Get("reqd_work_group_size")); size != nil {
-		for i, field := range size.Fields() {
-			if n := field.Const(); n == nil || i == 0 && n.Uint() != uint64(c.input.Items) || i > 0 && n.Uint() != 1 {
-				return false
-			}
-		}
-	}
-	sizes, stated := c.f.CallAttrs().Func.Pair("amdgpu-flat-work-group-size")
-	from, to, _ := strings.Cut(sizes.Value, ",")
-	least, _ := strconv.Atoi(strings.TrimSpace(from))
-	most, _ := strconv.Atoi(strings.TrimSpace(to))
-	return !stated || least <= c.input.Items && c.input.Items <= most
 }
 
 // globalSpaces are the address spaces in which an input's buffers can lie.
