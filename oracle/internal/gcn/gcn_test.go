@@ -46,6 +46,32 @@ func TestInstructions(t *testing.T) {
 		{"gfx1010", "s_mov_b32 m0, 0x1000 / v_movrels_b32_e32 v0, v1", x},
 		{"gfx900", "s_set_gpr_idx_on 255, gpr_idx(DST) / v_mov_b32_e32 v1, v1 / s_set_gpr_idx_off", x},
 		{"gfx900", "s_bfe_i32 s1, 0xf0, 0x40004 / v_writelane_b32 v0, s1, 0", 0xffff_ffff},
+
+		{"gfx1100", "v_mov_b16_e32 v0.h, v1.l", 0x0002_3c00},
+		{"gfx1100", "v_add_nc_u16 v0.l, v0.h, v1.l", 0x8001_8003},
+		{"gfx1100", "v_swap_b16 v0.l, v1.h", 0x8001_fffe},
+		{"gfx1100", "v_cvt_i32_i16_e32 v0, v0.h", 0xffff_8001},
+		{"gfx1100", "v_dual_mov_b32 v1, v0 :: v_dual_mov_b32 v0, v1", y}, // both read first
+		{"gfx1100", "v_minmax_i32 v0, v0, v1, 7", 7},
+		{"gfx1100", "v_maxmin_u32 v0, v0, v1, -1", y},
+		{"gfx1100", "v_clz_i32_u32_e32 v0, 5", 29},
+		{"gfx1100", "v_cvt_pk_u16_f32 v0, 4.0, -1.0", 4},
+		{"gfx1100", "v_cvt_pk_rtz_f16_f32_e64 v0, 0x3f803000, 1.0", 0x3c00_3c01},
+		{"gfx1100", "s_and_not1_b32 s0, 15, 6 / s_pack_hl_b32_b16 s0, 0x70000, s0 / v_mov_b32_e32 v0, s0", 0x0009_0007},
+		{"gfx1100", "ds_store_b32 v2, v0 / ds_add_rtn_u32 v1, v2, v1 / ds_load_b32 v0, v2 / s_waitcnt lgkmcnt(0)", 0x7fff_3c02},
+		{"gfx1201", "v_maximum_f32 v0, 0x80000000, 0", 0},
+		{"gfx1201", "v_min_num_f32_e64 v0, 0x7fc00000, 2.0", 0x4000_0000},
+		{"gfx1201", "s_mul_f32 s0, 4.0, 0.5 / s_fmac_f32 s0, 2.0, 2.0 / s_cvt_i32_f32 s0, s0 / v_mov_b32_e32 v0, s0", 6},
+		{"gfx1201", "s_cmp_nlt_f16 1.0, 0.5 / s_cselect_b32 s0, 3, 4 / v_mov_b32_e32 v0, s0", 3},
+		{"gfx1201", "s_cvt_hi_f32_f16 s0, 0xc0000000 / v_s_rcp_f32 s0, s0 / v_mov_b32_e32 v0, s0", 0xbf00_0000},
+		{"gfx1201", "s_add_nc_u64 s[0:1], 0xffffffff, 1 / v_mov_b32_e32 v0, s1", 1},
+		{"gfx90a", "v_mov_b32_e32 v0, 2.0 / v_mov_b32_e32 v1, 4.0 / v_pk_mul_f32 v[0:1], v[0:1], v[0:1] op_sel:[1,0]", 0x4100_0000},
+		{"gfx90a", "v_pk_mov_b32 v[0:1], v[0:1], v[0:1] op_sel:[1,0]", y},
+		{"gfx90a", "v_dot4_i32_i8 v0, v0, v1, 1", 0x7f},
+		{"gfx942", "v_lshl_add_u64 v[0:1], v[0:1], 1, 1", 0x0002_7801},
+		{"gfx950", "v_bitop3_b32 v0, v0, v1, -1 bitop3:0x28", 0x7fff_3c02}, // (a ^ b) & c
+		{"gfx950", "v_minimum3_f32 v0, 1.0, -2.0, 0.5", 0xc000_0000},
+		{"gfx950", "v_cvt_pk_f16_f32 v0, 1.0, -2.0", 0xc000_3c00},
 	} {
 		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {
 			t.Errorf("%s on %s gives %#x, not %#x: %v", c.code, c.cpu, uint32(got), c.want, err)
@@ -62,6 +88,18 @@ func TestFunctionsAreToldFromInnerLabels(t *testing.T) {
 			if fault, ok := errors.AsType[*Fault](err); !ok || fault.Instruction != "v_mov_b32_e32 v1, 0" {
 				t.Errorf("%s with the label %s may use an undeclared register: %v", function, label, err)
 			}
+		}
+	}
+}
+
+func TestGFX12WaitsForEachCounterApart(t *testing.T) {
+	const loads = "global_load_b32 v0, v[1:2], off / ds_load_b32 v1, v3 / "
+	for wait, suffices := range map[string]bool{
+		"s_wait_loadcnt_dscnt 0x0": true, "s_wait_loadcnt 0x0 / s_wait_dscnt 0x0": true,
+		"s_wait_loadcnt 0x0 / s_wait_kmcnt 0x0": false, "s_wait_loadcnt_dscnt 0x100": false, "s_wait_storecnt_dscnt 0x0": false,
+	} {
+		if _, err := shade("gfx1201", loads+wait, 0, 64, 0, 0); (err == nil) != suffices {
+			t.Errorf("%s: %v", wait, err)
 		}
 	}
 }

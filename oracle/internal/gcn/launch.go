@@ -56,7 +56,7 @@ const (
 	sharedAperture  = 0x1000 << 32
 	privateAperture = 0x2000 << 32
 	mostScratch     = 1 << 17 // for each lane
-	mostLDS         = 1 << 16
+	mostLDS         = 160 << 10
 	// dynamicStack is what a runtime adds for calls of unknown depth.
 	dynamicStack = 1 << 14
 )

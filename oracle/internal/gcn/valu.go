@@ -279,7 +279,10 @@ func (w *wave) leaning(x float64) float64 {
 		*w.Approximated = true
 	}
 	if isLarger := math.Abs(float64(nearest)) > math.Abs(x); w.Lean != 0 && isLarger != (w.Lean > 0) {
-		nearest = math.Nextafter32(nearest, float32(math.Copysign(math.Inf(1), x-float64(nearest))))
+		// The manuals' own sequence for division needs the nearest reciprocal of a significand that is all ones.
+		if other := math.Nextafter32(nearest, float32(math.Copysign(math.Inf(1), x-float64(nearest)))); math.Float32bits(other)<<9 != 0 {
+			nearest = other
+		}
 	}
 	return float64(nearest)
 }

@@ -37,11 +37,12 @@ func (c *Chooser) Dispatch(f *ir.Func, items int) interp.Input {
 
 // OnGrid returns an input for a kernel that finds its own place in a grid. Its buffers are apart, and have room for every work-item.
 func (c *Chooser) OnGrid(f *ir.Func, grid interp.Grid) interp.Input {
-	const bytesPerItem = 64
+	const bytesPerItem, align = 64, 16
 	usual, items := c.params, grid.Shape[0]*grid.Shape[1]*grid.Shape[2]
 	defer func() { c.params = usual }()
 	c.params = slices.Clone(usual)
 	for i := range c.params {
+		c.params[i].align = max(usual[i].align, align)
 		c.params[i].noAlias, c.params[i].size = true, max(usual[i].size, usualSize, uint64(bytesPerItem*items*grid.NumGroups()))
 	}
 	input := c.Dispatch(f, items)
