@@ -211,7 +211,11 @@ func (p *plan) arrayOf(b *lower.Builder, a *arena) *ir.Value {
 	}
 	if a.shared {
 		space = sharedSpace
-	} else {
+	}
+	hasFirstValue := func(object *ir.Value) bool {
+		return object.IsConst() && !p.Module.Global(object.Name()).Init().IsUndefOrPoison()
+	}
+	if !a.shared || slices.ContainsFunc(a.objects, hasFirstValue) {
 		init = p.firstValue(a)
 	}
 	name := "array"

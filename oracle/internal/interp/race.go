@@ -53,7 +53,10 @@ func (t *translator) groupFence(in instr) {
 	if t.module.Node(in.v.Attachments().Get("mmra")) != nil { // as for OpenCL's local fence
 		ordered = onlyLDS
 	}
-	releases, acquires := keywords.Has("release", "acq_rel", "seq_cst"), keywords.Has("acquire", "acq_rel", "seq_cst")
+	t.order(in, ordered, keywords.Has("release", "acq_rel", "seq_cst"), keywords.Has("acquire", "acq_rel", "seq_cst"))
+}
+
+func (t *translator) order(in instr, ordered spaces, releases, acquires bool) {
 	t.emit(in, func(m *machine, _ *instr, _ []cell) {
 		if releases {
 			m.sync.released |= ordered

@@ -189,10 +189,37 @@ func (m *machine) axis(c *cell) uint64 {
 	return axis
 }
 
+// barrierOf returns the memory that a barrier of HLSL or DXIL orders, and whether the group's threads wait at it.
+func barrierOf(call *ir.Value) (ordered spaces, waits bool) {
+	const syncs, fencesDevice, fencesShared = 1, 2 | 4, 8
+	name, mode := call.Callee(), uint64(0)
+	if args := call.CallArgs(); len(args) == 2 && args[1].IsUint() {
+		mode = args[1].Uint()
+	}
+	if mode&fencesShared != 0 || strings.Contains(name, "dx.group.") || strings.Contains(name, "dx.all.") {
+		ordered |= onlyLDS
+	}
+	if mode&fencesDevice != 0 || strings.Contains(name, "dx.device.") || strings.Contains(name, "dx.all.") {
+		ordered |= bothSpaces &^ onlyLDS
+	}
+	return ordered, mode&syncs != 0 || strings.Contains(name, "group.sync")
+}
+
+func isShaderBarrier(f *ir.Func) bool {
+	return (strings.HasPrefix(f.Name(), "llvm.dx.") || strings.HasPrefix(f.Name(), "dx.op.")) && strings.Contains(f.Name(), "barrier")
+}
+
+// hasThreadVariables reports whether a shader has static variables, of which threads that take turns would need a copy each.
+func hasThreadVariables(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Globals(), func(g *ir.Global) bool { return g.Kind() == ir.GlobalVariable && g.Ref().Type().AddrSpace() == 0 })
+}
+
 func (t *translator) barrier(in instr, _ []slot) {
-	t.emit(in, func(m *machine, _ *instr, _ []cell) {
-		if m.items > 1 {
-			unsupported("a barrier among several threads")
-		}
-	})
+	ordered, waits := barrierOf(in.v)
+	if !waits {
+		return
+	}
+	t.order(in, ordered, true, false)
+	t.meet(in, nil)
+	t.order(in, ordered, false, true)
 }

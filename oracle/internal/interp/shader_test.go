@@ -71,7 +71,6 @@ func TestHowSourcesEnd(t *testing.T) {
 		{"ret void", `store target("dx.RawBuffer", i8, 1, 0) %out, ptr @kept` + "\nret void", "void"},
 		{"ret void", `store target("dx.RawBuffer", i8, 1, 0) %out, ptr @calls` + "\nret void", "unsupported: a handle in memory"},
 		{"ret void", `load target("dx.RawBuffer", i8, 1, 0), ptr @kept` + "\nret void", "unsupported: a handle in memory"},
-		{"ret void", "call void @llvm.dx.group.memory.barrier.with.group.sync()\nret void", "unsupported: a barrier among several threads"},
 	} {
 		if got := shade(edited(t, "source.ll", c.old, c.now, Every), "main").Result(); !strings.HasPrefix(got, c.want) {
 			t.Errorf("with %q: got %q, want %q", c.now, got, c.want)

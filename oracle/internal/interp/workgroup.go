@@ -64,7 +64,8 @@ func (m *machine) lanes() int { return cmp.Or(m.waveSize, 64) }
 // runItems returns the results of the work-items, or of the one call.
 func (m *machine) runItems(fn *function, input Input) (results []cell) {
 	m.grid = input.FullGrid()
-	meets := m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isMeeting)
+	meets := m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isMeeting) ||
+		m.items > 1 && slices.ContainsFunc(m.module.Funcs(), isShaderBarrier) && !hasThreadVariables(m.module)
 	for m.group = range m.grid.NumGroups() {
 		if m.startGroup(); meets {
 			results = append(results, m.runTogether(fn, input)...)
@@ -157,10 +158,13 @@ func isMeeting(f *ir.Func) bool {
 func (t *translator) meet(in instr, across func(m *machine, wave []*thread)) {
 	place := &meeting{instr: in, across: across, repeats: t.fn.source.CallAttrs().Conv != "amdgpu_kernel" || isInCycle(in.v.Block())}
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		if m.needDispatch(); m.thread == nil {
-			unsupported("llvm." + in.v.Intrinsic())
-		}
 		own := m.thread
+		if own == nil && across == nil && m.items <= 1 { // there is nobody to wait for
+			return
+		}
+		if m.needDispatch(); own == nil {
+			unsupported("a barrier among threads that have static variables")
+		}
 		if own.meets, own.regs = place, regs; !own.wait(struct{}{}) {
 			panic(abandoned)
 		}
