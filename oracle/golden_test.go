@@ -103,7 +103,7 @@ func TestGoldenCommands(t *testing.T) {
 		"embedded:opt", "embedded:opt:dce,cse", "embedded:amdgpu:gfx803:none", "embedded:dxil", "filter:opt-14 -S",
 		"opt-22 -O2 -S -o /dev/null {}", "opt-22 -passes=instcombine,function(instcombine)", "opt-14 -instcombine",
 		"opt-22 -O3 -mtriple=aarch64 -mattr=+sve", "llc-22 -mtriple riscv64 -mattr=+m,+v -filetype=obj", "llc-22 -march=arm64",
-		"llc-22 -march=systemz -verify-machineinstrs=0", "llc-14 -mtriple=amdgcn-- -mcpu=gfx810", "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942",
+		"llc-22 -march=systemz -verify-machineinstrs=0", "llc-14 -mtriple=amdgcn-- -mcpu=gfx810", "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250",
 		"llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -stop-after=finalize-isel", "llc-22 -mtriple=nvptx64")
 	var got strings.Builder
 	for _, spec := range specs {
