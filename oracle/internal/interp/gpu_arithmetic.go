@@ -77,7 +77,7 @@ func (t *translator) dwordOperation(in instr, at []slot, operation func(a, b, c 
 			unsupported("llvm." + in.v.Intrinsic() + " of this type")
 		}
 	}
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
+	t.emit(in, func(_ *machine, in *instr, regs []cell) {
 		var operands [3]uint32
 		for i, place := range at {
 			if !regs[place.first].plain() {

@@ -109,12 +109,12 @@ func (m *machine) share(o *object, at, size uint64, how access) {
 	rivals := func(item, phase uint16) bool {
 		return item != 0 && item != self && (phase < m.groupStart || phase >= m.sync.known[space])
 	}
-	// joined notes one more access among several. One from an earlier group stays unordered for good.
-	joined := func(phase uint16) (uint16, uint16) {
+	// joined returns the phase of several accesses. One from an earlier group stays unordered for good.
+	joined := func(phase uint16) uint16 {
 		if phase < m.groupStart {
-			return manyItems, phase
+			return phase
 		}
-		return manyItems, m.phase
+		return m.phase
 	}
 	for i := range size {
 		s := &o.sharers[at+i]
@@ -123,7 +123,7 @@ func (m *machine) share(o *object, at, size uint64, how access) {
 		case written && (m.update == 0 || m.update != s.update), how&writes != 0 && read:
 			undefined("two work-items race")
 		case written:
-			s.writer, s.writtenIn = joined(s.writtenIn)
+			s.writer, s.writtenIn = manyItems, joined(s.writtenIn)
 		case how&writes != 0:
 			if s.writer == self && s.writtenIn == m.phase && s.update != m.update {
 				s.update = 0
@@ -132,7 +132,7 @@ func (m *machine) share(o *object, at, size uint64, how access) {
 			}
 			s.writer, s.writtenIn = self, m.phase
 		case read:
-			s.reader, s.readIn = joined(s.readIn)
+			s.reader, s.readIn = manyItems, joined(s.readIn)
 		default:
 			s.reader, s.readIn = self, m.phase
 		}

@@ -157,7 +157,7 @@ func isMeeting(f *ir.Func) bool {
 
 func (t *translator) meet(in instr, across func(m *machine, wave []*thread)) {
 	place := &meeting{instr: in, across: across, repeats: t.fn.source.CallAttrs().Conv != "amdgpu_kernel" || isInCycle(in.v.Block())}
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
+	t.emit(in, func(m *machine, _ *instr, regs []cell) {
 		own := m.thread
 		if own == nil && across == nil && m.items <= 1 { // there is nobody to wait for
 			return
