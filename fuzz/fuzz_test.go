@@ -66,7 +66,8 @@ func TestEachFaultIsFoundReducedAndReplayed(t *testing.T) {
 				}
 			}
 			v, err := reduce.Finding(t.Context(), target, v, reduce.Options{})
-			if err != nil || v.Pass != fault.Pass || v.Case.Module.NumInstrs() > mostInstrs {
+			sharesFolder := fault.Pass == "constprop" && v.Pass == "instcombine" // which then has the fault too
+			if err != nil || v.Pass != fault.Pass && !sharesFolder || v.Case.Module.NumInstrs() > mostInstrs {
 				t.Fatalf("%v: %s\n%s", err, v.Title, v.Case.Text())
 			}
 			c, err := oracle.ParseCase(text.Source{Text: string(v.Case.Text())})

@@ -20,9 +20,10 @@ func TestDispatchBindsEachRegister(t *testing.T) {
 	}
 	p, f := interp.Load(m, interp.Every), m.Func("main")
 	chooser, _ := New(p, f, nil, Tame, 1)
-	input := chooser.Dispatch(f, interp.MaxItems)
+	const items = 128
+	input := chooser.Dispatch(f, items)
 	for i, b := range input.Buffers {
-		if want := map[int]int{2: interp.MaxItems * threadBytes, 9: interp.MaxItems * threadBytes}[i]; len(b.Data) != want {
+		if want := map[int]int{2: items * threadBytes, 9: items * threadBytes}[i]; len(b.Data) != want {
 			t.Fatalf("buffer %d has %d bytes, not %d", i, len(b.Data), want)
 		}
 	}
