@@ -133,6 +133,7 @@ func dxilBackend() *backend {
 			optimising("inline", opt.InlineAll),
 			lowering("prepare", lower.Prepare),
 			own("builtins", dxil.Builtins),
+			own("cbuffers", dxil.ConstantBuffers),
 			own("align", dxil.Align),
 			lowering("memory", lower.Memory),
 			own("resources", dxil.Resources),

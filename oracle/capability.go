@@ -87,6 +87,8 @@ type Profile struct {
 	Hosted, BFloat, X87 bool
 	// CPU says that it is the backend of one whose code can be run, and VAArg that it can lower that instruction.
 	CPU, VAArg bool
+	// Dot says that its GPU has dot products.
+	Dot bool
 }
 
 // Profile returns how programs for the target must be written.

@@ -196,6 +196,9 @@ func (l *Layout) of(t *Type) *typeLayout {
 	default:
 		tl.alignment = l.scalarAlignment(t)
 		tl.size = alignUp(l.StoreSize(t), tl.abi)
+		if t.name == "dx.Padding" && len(t.ints) == 1 { // the gaps of a constant buffer
+			tl.size = t.ints[0]
+		}
 	}
 	t.layout.Store(tl)
 	return tl

@@ -55,6 +55,8 @@ func (s *Shader) alignmentOf(pointer *ir.Value) uint64 {
 		}
 	}
 	switch {
+	case inResource(pointer) && isConstantBuffer(pointer.Arg(1)):
+		step(pointer.Arg(2), 1)
 	case inResource(pointer) && len(pointer.Arg(1).Type().Fields()) == 1:
 		step(pointer.Arg(2), layout.Size(pointer.Arg(1).Type().Fields()[0]))
 	case pointer.Op() != ir.OpAlloca:

@@ -3,6 +3,7 @@ package dxil
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/internal/lower"
 	"github.com/irsift/irsift/compiler/ir"
@@ -12,29 +13,42 @@ import (
 type resource struct {
 	class               int
 	space, first, count uint64
-	stride              uint64 // zero for a raw buffer
+	kind                int
+	// extent is a structured buffer's stride, or a constant buffer's size.
+	extent uint64
+	// A typed buffer's element has lanes of one type, which format names.
+	lane          *ir.Type
+	lanes, format int
 }
 
 // The classes and kinds of resources.
 const (
-	srv, uav                    = 0, 1
-	rawBuffer, structuredBuffer = 11, 12
+	srv, uav, cbv = 0, 1, 2
+
+	typedBuffer, rawBuffer, structuredBuffer, constantBuffer = 10, 11, 12, 13
 )
 
-func (r resource) kind() int {
-	if r.stride == 0 {
-		return rawBuffer
-	}
-	return structuredBuffer
-}
+// componentTypes numbers those of a typed buffer. An unsigned one follows its signed one.
+var componentTypes = map[*ir.Type]int{ir.I16: 2, ir.I32: 4, ir.Half: 8, ir.Float: 9}
 
 func (s *Shader) rangeOf(v *ir.Value) resource {
-	r := resource{space: v.Arg(1).Uint(), first: v.Arg(2).Uint(), count: v.Arg(3).Uint()}
+	r := resource{space: v.Arg(1).Uint(), first: v.Arg(2).Uint(), count: v.Arg(3).Uint(), kind: rawBuffer}
 	if isWritable(v) {
 		r.class = uav
 	}
-	if !isRaw(v) {
-		r.stride = s.Module.Layout().Size(v.Type().Fields()[0])
+	switch element := v.Type().Fields()[0]; {
+	case isConstantBuffer(v):
+		r.class, r.kind, r.extent = cbv, constantBuffer, s.Module.Layout().Size(element)
+	case isTyped(v):
+		r.kind, r.lane, r.lanes, r.format = typedBuffer, element.Scalar(), max(element.Len(), 1), componentTypes[element.Scalar()]
+		if r.lane.IsInt() && strings.HasSuffix(v.Type().String(), ", 0)") {
+			r.format++
+		}
+	case !isRaw(v):
+		r.kind, r.extent = structuredBuffer, s.Module.Layout().Size(element)
+	}
+	if r.kind == rawBuffer || r.kind == structuredBuffer {
+		s.flags |= flagRawBuffers
 	}
 	if index := v.Arg(4); index.IsUint() && index.Uint() >= r.count {
 		lower.Refuse("the index ", strconv.FormatUint(index.Uint(), 10), ", outside its range of registers")
@@ -60,7 +74,8 @@ func (s *Shader) createHandle(b *lower.Builder, r resource, index *ir.Value) *ir
 	if r.count == unbounded {
 		binding.SetArg(1, number(uint64(unbounded)))
 	}
-	properties := ir.NewConst(ir.OpAggregate, s.structNamed("dx.types.ResourceProperties", ir.I32, ir.I32), number(r.kind()|r.class<<uavBit), number(r.stride))
+	properties := ir.NewConst(ir.OpAggregate, s.structNamed("dx.types.ResourceProperties", ir.I32, ir.I32),
+		number(r.kind|r.class&uav<<uavBit), number(r.extent|uint64(r.format|r.lanes<<8)))
 	bare := s.call(b, op{code: 217, class: "createHandleFromBinding"}, nil, handle, binding, register, divergent)
 	return s.call(b, op{code: 216, class: "annotateHandle"}, nil, handle, bare, properties)
 }
@@ -70,28 +85,37 @@ const unbounded = 1<<32 - 1
 
 // declareRanges lists the ranges of each class in the metadata.
 func (s *Shader) declareRanges() {
-	const strideTag = 1
-	if len(s.ranges[srv])+len(s.ranges[uav]) == 0 {
+	if len(slices.Concat(s.ranges[:]...)) == 0 {
 		return
 	}
-	lists, no := make([]ir.Meta, 4), ir.ConstMeta(ir.Zero(ir.I1)) // constant buffers and samplers come last
+	lists := make([]ir.Meta, 4) // samplers come last
 	for class, ranges := range s.ranges {
 		var records []ir.Meta
 		for id, r := range ranges {
-			name, tags := []string{"struct.", "struct.RW"}[class]+"ByteAddressBuffer", ir.Meta{}
-			if r.stride != 0 {
-				name, tags = []string{"class.", "class.RW"}[class]+"StructuredBuffer", s.tuple(numbers(strideTag, r.stride)...)
-			}
-			symbol := ir.ConstMeta(ir.Undef(ir.PointerType(s.structNamed(name, ir.I32), 0)))
-			// An SRV has a sample count; a UAV is not coherent, has no counter, and is not ordered.
-			rest := [][]ir.Meta{numbers(0), {no, no, no}}[class]
-			records = append(records, s.tuple(slices.Concat(
-				numbers(uint64(id)), []ir.Meta{symbol, ir.TextMeta(ir.MetaString, "")},
-				numbers(r.space, r.first, r.count, uint64(r.kind())), rest, []ir.Meta{tags})...))
+			records = append(records, s.rangeRecord(id, r))
 		}
 		if records != nil {
 			lists[class] = s.tuple(records...)
 		}
 	}
 	s.resources = s.declare("dx.resources", lists...)
+}
+
+func (s *Shader) rangeRecord(id int, r resource) ir.Meta {
+	const formatTag, strideTag = 0, 1
+	no, access := ir.ConstMeta(ir.Zero(ir.I1)), []string{"", "RW", ""}[r.class]
+	// An SRV has a sample count; a UAV is not coherent, has no counter, and is not ordered; a constant buffer has only its size.
+	rest := [][]ir.Meta{numbers(uint64(r.kind), 0), append(numbers(uint64(r.kind)), no, no, no), numbers(r.extent)}[r.class]
+	name, fields, tags := "struct."+access+"ByteAddressBuffer", []*ir.Type{ir.I32}, ir.Meta{}
+	switch r.kind {
+	case structuredBuffer:
+		name, tags = "class."+access+"StructuredBuffer", s.tuple(numbers(strideTag, r.extent)...)
+	case typedBuffer:
+		name, fields = "class."+access+"Buffer."+pieceType(r.lane, r.lanes).Mangled(), slices.Repeat([]*ir.Type{r.lane}, r.lanes)
+		tags = s.tuple(numbers(formatTag, uint64(r.format))...)
+	case constantBuffer:
+		name = "CBuffer"
+	}
+	symbol := ir.ConstMeta(ir.Undef(ir.PointerType(s.structNamed(name, fields...), 0)))
+	return s.tuple(slices.Concat(numbers(uint64(id)), []ir.Meta{symbol, ir.TextMeta(ir.MetaString, "")}, numbers(r.space, r.first, r.count), rest, []ir.Meta{tags})...)
 }

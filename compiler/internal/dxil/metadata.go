@@ -67,6 +67,8 @@ const (
 	flagRawBuffers       = 1 << 4
 	flagLowPrecision     = 1 << 5
 	flagDoubleExtensions = 1 << 6
+	flagTypedLoads       = 1 << 13 // of several components, from a UAV
+	flagWaves            = 1 << 19
 	flagInt64            = 1 << 20
 	flagNative16Bits     = 1 << 23 // not merely "at least 16"
 )
@@ -101,10 +103,7 @@ func (s *Shader) flagsOf(v *ir.Value) int64 {
 // Metadata states the versions, the entry point and its shader flags.
 func Metadata(s *Shader, f *ir.Func) bool {
 	const flagsTag, threadsTag = 0, 4
-	var flags int64
-	if s.resources.Kind() != ir.MetaNull {
-		flags = flagRawBuffers
-	}
+	flags := s.flags
 	for v := range f.Instrs() {
 		flags |= s.flagsOf(v)
 	}

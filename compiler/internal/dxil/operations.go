@@ -2,6 +2,7 @@ package dxil
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/internal/fault"
 	"github.com/irsift/irsift/compiler/internal/lower"
@@ -63,7 +64,7 @@ var (
 // memoryUse holds the attribute of each class that is not readnone.
 var memoryUse = map[string]string{
 	"createHandle": "readonly", "bufferLoad": "readonly", "rawBufferLoad": "readonly",
-	"bufferStore": "", "rawBufferStore": "", "barrier": "noduplicate",
+	"bufferStore": "", "rawBufferStore": "", "barrier": "noduplicate", "cbufferLoadLegacy": "readonly",
 }
 
 // call adds a call of an operation, with no overload if that is nil.
@@ -78,7 +79,7 @@ func (s *Shader) call(b *lower.Builder, o op, overload, result *ir.Type, args ..
 			params[i] = arg.Type()
 		}
 		t, attrs := ir.FuncType(result, params, false), ir.Attrs{{Name: "nounwind"}}
-		if use, listed := memoryUse[o.class]; !listed {
+		if use, listed := memoryUse[o.class]; !listed && !strings.HasPrefix(o.class, "wave") {
 			attrs = append(attrs, ir.Attr{Name: "readnone"})
 		} else if use != "" {
 			attrs = append(attrs, ir.Attr{Name: use})
@@ -110,9 +111,9 @@ func Operations(s *Shader, f *ir.Func) bool {
 			handles[handle] = r
 			return handle
 		case name == loadCall:
-			return s.loadComponents(b, v, coordinates(v, handles[v.Arg(1)]))
+			return s.loadComponents(b, v, handles[v.Arg(1)])
 		case name == storeCall:
-			s.storeComponents(b, lanesOf(b, v.Arg(4)), coordinates(v, handles[v.Arg(1)]))
+			s.storeComponents(b, v, handles[v.Arg(1)])
 			return lower.Gone
 		}
 		return s.plainOperation(b, v)
@@ -125,6 +126,9 @@ func (s *Shader) plainOperation(b *lower.Builder, v *ir.Value) *ir.Value {
 	name, args := operation(v), v.CallArgs()
 	if o, isID := threadIDs[name]; isID {
 		return s.call(b, o, ir.I32, ir.I32, args...)
+	}
+	if _, isWave := waveOperations[name]; isWave {
+		return s.waveOperation(b, v, name)
 	}
 	if mode := barriers[name]; mode != 0 {
 		s.call(b, barrier, nil, ir.Void, number(mode))
@@ -143,9 +147,9 @@ func (s *Shader) plainOperation(b *lower.Builder, v *ir.Value) *ir.Value {
 	return s.call(b, arithmetic[name], args[0].Type(), v.Type(), args...)
 }
 
-// coordinates returns a handle and its two coordinates, of which a raw buffer has only one.
+// coordinates returns a handle and its two coordinates, of which only a structured buffer has both.
 func coordinates(v *ir.Value, r resource) []*ir.Value {
-	if r.stride == 0 {
+	if r.kind != structuredBuffer {
 		return []*ir.Value{v.Arg(1), v.Arg(2), ir.Undef(ir.I32)}
 	}
 	return slices.Clone(v.CallArgs()[:3])
@@ -155,14 +159,24 @@ func mask(lanes int) *ir.Value { return ir.ConstInt(ir.I8, 1<<lanes-1) }
 
 func alignment(lane *ir.Type) *ir.Value { return number(min(lane.Bits()/8, word)) }
 
-func (s *Shader) loadComponents(b *lower.Builder, v *ir.Value, args []*ir.Value) *ir.Value {
-	t := v.Type().Member(0)
+func (s *Shader) loadComponents(b *lower.Builder, v *ir.Value, r resource) *ir.Value {
+	t, args := v.Type().Member(0), coordinates(v, r)
 	o, lane, lanes := bufferLoad, t.Scalar(), make([]*ir.Value, max(t.Len(), 1))
-	if s.minor >= rawAccess {
+	if s.minor >= rawAccess && r.kind != typedBuffer {
 		o, args = rawBufferLoad, append(args, mask(len(lanes)), alignment(lane))
 	}
-	loaded := s.call(b, o, lane, s.structNamed("dx.types.ResRet."+lane.Mangled(), lane, lane, lane, lane, ir.I32), args...)
+	if r.class == uav && r.lanes > 1 {
+		s.flags |= flagTypedLoads
+	}
+	var loaded *ir.Value
 	for i := range lanes {
+		if r.class == cbv {
+			lanes[i] = s.loadConstant(b, lane, args[0], b.OpInt(ir.OpAdd, args[1], i*lane.Bits()/8))
+			continue
+		}
+		if loaded == nil {
+			loaded = s.call(b, o, lane, s.structNamed("dx.types.ResRet."+lane.Mangled(), lane, lane, lane, lane, ir.I32), args...)
+		}
 		lanes[i] = b.Add(ir.ExtractValue(loaded, i))
 	}
 	value := lanes[0]
@@ -172,13 +186,17 @@ func (s *Shader) loadComponents(b *lower.Builder, v *ir.Value, args []*ir.Value)
 	return ir.NewConst(ir.OpAggregate, v.Type(), value, ir.ConstInt(ir.I1, 1))
 }
 
-func (s *Shader) storeComponents(b *lower.Builder, lanes, args []*ir.Value) {
+func (s *Shader) storeComponents(b *lower.Builder, v *ir.Value, r resource) {
+	lanes, args := lanesOf(b, v.Arg(4)), coordinates(v, r)
+	for r.kind == typedBuffer && len(lanes) < components { // it must be given all four
+		lanes = append(lanes, lanes[0])
+	}
 	o, lane, written := bufferStore, lanes[0].Type(), len(lanes)
 	if s.Faults.Has(fault.StoreMaskOfThree) && written == 3 {
 		written = components
 	}
 	args = slices.Concat(args, lanes, slices.Repeat([]*ir.Value{ir.Undef(lane)}, components-len(lanes)), []*ir.Value{mask(written)})
-	if s.minor >= rawAccess {
+	if s.minor >= rawAccess && r.kind != typedBuffer {
 		o, args = rawBufferStore, append(args, alignment(lane))
 	}
 	s.call(b, o, lane, ir.Void, args...)

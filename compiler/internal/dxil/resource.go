@@ -21,11 +21,15 @@ const (
 func isHandle(t *ir.Type) bool { return t.Kind() == ir.KindTarget }
 
 // isRaw reports whether a handle's buffer is addressed in bytes, not by elements.
-func isRaw(handle *ir.Value) bool { return handle.Type().Fields()[0] == ir.I8 }
+func isRaw(handle *ir.Value) bool {
+	return handle.Type().Fields()[0] == ir.I8 || isConstantBuffer(handle)
+}
+
+func isTyped(handle *ir.Value) bool { return handle.Type().Name() == "dx.TypedBuffer" }
 
 func isWritable(handle *ir.Value) bool {
 	t := handle.Type()
-	return strings.HasPrefix(t.String(), `target("dx.RawBuffer", `+t.Fields()[0].String()+", 1")
+	return strings.HasPrefix(t.String(), `target("`+t.Name()+`", `+t.Fields()[0].String()+", 1")
 }
 
 // location is a place in a buffer: bytes into an element, or into a raw buffer.
@@ -76,7 +80,8 @@ func Resources(s *Shader, f *ir.Func) bool {
 func checkBinding(v *ir.Value) {
 	t, args := v.Type(), v.CallArgs()
 	switch {
-	case t.Name() != "dx.RawBuffer" || len(t.Fields()) != 1 || !t.Fields()[0].IsSized():
+	case t.Name() != "dx.RawBuffer" && !isTyped(v) && !isConstantBuffer(v) || len(t.Fields()) != 1 || !t.Fields()[0].IsSized(),
+		isTyped(v) && (componentTypes[t.Fields()[0].Scalar()] == 0 || t.Fields()[0].Len() > components):
 		lower.Refuse("the type ", t.String())
 	case len(args) < 4 || !args[0].IsUint() || !args[1].IsUint() || !args[2].IsUint() || args[2].IsZero():
 		lower.Refuse("a binding that is not constant")
@@ -182,6 +187,13 @@ func (a access) load(t *ir.Type, at location) *ir.Value {
 		}
 		return whole
 	}
+	if element := at.handle.Type().Fields()[0]; isTyped(at.handle) && (t != element || !at.offset.IsZero()) {
+		if !at.offset.IsUint() || 8*at.offset.Uint()+uint64(t.Bits()) > uint64(element.Bits()) {
+			lower.Refuse("a load from a typed buffer at a variable offset, or past its element")
+		}
+		whole := a.load(element, location{at.handle, at.element, number(0)})
+		return a.b.Field(a.b.Bits(whole), 8*int(at.offset.Uint()), t)
+	}
 	carrier := a.carrier(t)
 	lane, count := carrier.Scalar(), max(carrier.Len(), 1)
 	var lanes []*ir.Value
@@ -212,6 +224,12 @@ func (a access) store(x *ir.Value, at location) {
 	t := x.Type()
 	if !isWritable(at.handle) {
 		lower.Refuse("a store to a buffer that is not writable")
+	}
+	if element := at.handle.Type().Fields()[0]; isTyped(at.handle) {
+		if t.Bits() != element.Bits() || !at.offset.IsZero() {
+			lower.Refuse("a store to part of a typed buffer's element")
+		}
+		x, t = a.b.Cast(ir.OpBitCast, x, element), element
 	}
 	if t.IsAggregate() {
 		for i := range t.Len() {

@@ -3,8 +3,8 @@
 // all but plain arithmetic.
 //
 // Its stages lie between those that it shares with the other backend. [Builtins]
-// and [Intrinsics] expand what DXIL has no operation for. After [Align], [Resources]
-// makes each access of a buffer a call, and [Flatten] makes all other memory flat
+// and [Intrinsics] expand what DXIL has no operation for. After [ConstantBuffers] and [Align],
+// [Resources] makes each access of a buffer a call, and [Flatten] makes all other memory flat
 // arrays. [Legalise] removes the instructions that DXIL lacks, [Operations] calls
 // the dx.op functions, [Pointers] gives pointers their types, and [Metadata]
 // describes the shader.
@@ -50,7 +50,9 @@ func IsEntry(f *ir.Func) bool {
 // Target says what the shared stages leave alone.
 var Target = lower.Target{
 	Native: native, Keeps: isArrayCall, SelectedLanes: 4,
-	Lanewise: func(name string) bool { return arithmetic[name].overloads != nil },
+	Lanewise: func(name string) bool {
+		return arithmetic[name].overloads != nil || waveOperations[name].overloads != nil
+	},
 }
 
 // Shader is the state of one compilation.
@@ -58,7 +60,9 @@ type Shader struct {
 	*lower.Context
 	minor     int // of the shader model
 	threads   [3]uint64
-	ranges    [2][]resource       // by class
+	ranges    [cbv + 1][]resource // by class
+	cbuffers  []ir.Metas
+	flags     int64               // those that resources and their operations bring
 	declared  map[string]*ir.Func // the dx.op functions
 	types     map[string]*ir.Type // the named structs
 	nodes     []*ir.Node
@@ -93,6 +97,7 @@ func NewShader(c *lower.Context, f *ir.Func) *Shader {
 		lower.Refuse("a global constructor")
 	}
 	s.readThreads(f)
+	s.cbuffers = constantBuffersOf(c.Module)
 	header := c.Module.Header()
 	header.Named = nil
 	c.Module.SetHeader(header)

@@ -38,7 +38,7 @@ func Generate(options Options) (*oracle.Case, []string) {
 	config := gen.Config{
 		Dialect: profile.Dialect, Triple: profile.Triple, Layout: profile.Layout, GPU: profile.GPU, Kernel: profile.Kernels, Shader: profile.Shaders,
 		Compute: profile.Compute, HLSL: profile.HLSL, Arch: profile.Arch, Basic: profile.Basic, Scalable: profile.Scalable,
-		Hosted: profile.Hosted, BFloat: profile.BFloat, X87: profile.X87, CPU: profile.CPU, VAArg: profile.VAArg, Simple: options.Target.InProcess(),
+		Hosted: profile.Hosted, BFloat: profile.BFloat, X87: profile.X87, CPU: profile.CPU, VAArg: profile.VAArg, Dot: profile.Dot, Simple: options.Target.InProcess(),
 		Prefix: options.Prefix, Avoid: options.Avoid, CrashOnly: options.CrashOnly, Size: options.Size, Model: options.Model, Donor: options.Donor,
 	}
 	p := gen.Generate(choices, config)

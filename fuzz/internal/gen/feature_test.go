@@ -11,7 +11,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 )
 
-var everything = Config{Dialect: ir.NewestDialect, CrashOnly: true, Scalable: true, Hosted: true, CPU: true, VAArg: true}
+var everything = Config{Dialect: ir.NewestDialect, CrashOnly: true, Scalable: true, Hosted: true, CPU: true, VAArg: true, Dot: true}
 
 func featuresOf(config Config, programs uint64) []string {
 	seen := map[string]bool{}

@@ -36,6 +36,8 @@ type Config struct {
 	Hosted, BFloat, X87 bool
 	// CPU says that its code is run on one, and VAArg that it can lower that instruction.
 	CPU, VAArg bool
+	// Dot says that its GPU has dot products.
+	Dot bool
 	// Simple says that it has few passes for calls, pointers and loops, so that fewer programs are about those.
 	Simple bool
 	Prefix string // of every symbol's name

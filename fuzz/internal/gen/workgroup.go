@@ -1,6 +1,10 @@
 package gen
 
-import "github.com/irsift/irsift/compiler/ir"
+import (
+	"cmp"
+
+	"github.com/irsift/irsift/compiler/ir"
+)
 
 // This file has what makes work-items depend on each other, and AMDGPU's own arithmetic. The embedded backend has none of it.
 
@@ -14,6 +18,7 @@ func (g *generator) workgroupFeatures() []feature {
 	return []feature{
 		{"exchange", (*builder).exchange, 2, ""}, {"across-lanes", (*builder).acrossLanes, 2, intrinsics},
 		{"gpu-arithmetic", (*builder).gpuArithmetic, 2, intrinsics}, {"atomic", (*builder).atomic, 2, ""},
+		{"gpu-floats", (*builder).gpuFloats, 1, intrinsics}, {"gpu-dot", (*builder).dotProduct, 1, intrinsics},
 	}
 }
 
@@ -74,7 +79,9 @@ func (b *builder) acrossLanes() {
 	lane := func() *ir.Value {
 		return b.callOwn("mbcnt.hi", nil, ir.I32, all, b.callOwn("mbcnt.lo", nil, ir.I32, all, ir.Zero(ir.I32)))
 	}
-	switch b.below(6) {
+	switch b.below(9) {
+	case 6, 7, 8:
+		b.permuteLanes()
 	case 0:
 		b.offer(b.callOwn("ballot", []*ir.Type{ir.I64}, ir.I64, b.condition(ir.I1)))
 	case 1:
@@ -96,6 +103,84 @@ func (b *builder) acrossLanes() {
 	}
 }
 
+// dppControl returns a pattern that the GPU has, with the rows in which it is defined.
+func (b *builder) dppControl() (control, rows int) {
+	switch b.below(6) {
+	case 0, 1:
+		return b.below(0x100), 0xf
+	case 2, 3: // shifts and rotations of a row
+		return oneOf(b.Choices, 0x100, 0x110, 0x120) + 1 + b.below(15), 0xf
+	case 4: // mirrors
+		return 0x140 + b.below(2), 0xf
+	}
+	if b.config.GPU >= 10 {
+		return 0x150 + b.below(32), 0xf
+	}
+	control = oneOf(b.Choices, 0x130, 0x134, 0x138, 0x13c, 0x142, 0x143)
+	return control, cmp.Or(map[int]int{0x142: 0xe, 0x143: 0xc}[control], 0xf)
+}
+
+// foldedInDPP are the operations that a backend joins with the move before them, each with the old value that lets it.
+var foldedInDPP = []struct {
+	op       ir.Op
+	identity int64
+}{{ir.OpAdd, 0}, {ir.OpSub, 0}, {ir.OpAnd, -1}, {ir.OpOr, 0}, {ir.OpXor, 0}, {ir.OpMul, 1}}
+
+func (b *builder) permuteLanes() {
+	t := oneOf(b.Choices, ir.I32, ir.I32, ir.I32, b.or(ir.Float, ir.I32), b.or(ir.I64, ir.I32))
+	overloads, source, old := []*ir.Type{t}, b.definite(b.variable(t)), b.operand(t)
+	number := func(n int) *ir.Value { return ir.ConstInt(ir.I32, int64(n)) }
+	bound := ir.ConstInt(ir.I1, int64(b.below(2)))
+	switch way := b.below(8); {
+	case way == 0:
+		b.offer(b.callOwn("ds.swizzle", nil, ir.I32, b.variable(ir.I32), number(oneOf(b.Choices, b.below(0x8000), 0x8000+b.below(0x100), 31+b.below(32)<<10))))
+	case way == 1 && b.config.GPU >= 10:
+		b.offer(b.callOwn("mov.dpp8", []*ir.Type{ir.I32}, ir.I32, b.variable(ir.I32), number(b.below(1<<24))))
+	case way == 2 && b.config.GPU >= 10:
+		selectors := func() *ir.Value { return number(b.below(1<<16)<<16 | b.below(1<<16)) }
+		b.offer(b.callOwn(oneOf(b.Choices, "permlane16", "permlanex16"), overloads, t, old, source, selectors(), selectors(), ir.Zero(ir.I1), bound))
+	default:
+		control, rows := b.dppControl()
+		banks, fold := 0xf, pick(b.Choices, foldedInDPP)
+		if b.oneIn(3) {
+			rows, banks = rows&b.below(16), b.below(16)
+		}
+		if t.IsInt() && b.oneIn(2) {
+			old = ir.ConstInt(t, fold.identity)
+		}
+		moved := b.callOwn("update.dpp", overloads, t, old, source, number(control), number(rows), number(banks), bound)
+		if t.IsInt() && b.oneIn(2) {
+			operands := []*ir.Value{moved, b.variable(t)}
+			first := b.below(2)
+			moved = b.emit(ir.Binary(fold.op, 0, operands[first], operands[1-first]))
+		}
+		b.offer(moved)
+	}
+}
+
+// gpuFloats writes AMDGPU's own operations on floats.
+func (b *builder) gpuFloats() {
+	t, halves := b.or(ir.Float, ir.I32), ir.VectorType(2, ir.Half)
+	switch way := b.below(3); {
+	case !t.IsFloat():
+	case way == 0:
+		b.offer(b.callOwn("fmed3", []*ir.Type{t}, t, b.variable(t), b.operand(t), b.operand(t)))
+	case way == 1:
+		t = oneOf(b.Choices, t, b.or(ir.Half, t), b.or(ir.Double, t))
+		b.offer(b.callOwn("class", []*ir.Type{t}, ir.I1, b.variable(t), oneOf(b.Choices, ir.ConstInt(ir.I32, int64(b.below(1<<10))), b.operand(ir.I32))))
+	case b.allows(halves):
+		b.offer(b.callOwn("cvt.pkrtz", nil, halves, b.operand(t), b.operand(t)))
+	}
+}
+
+// dotProduct writes those that every GPU with any has.
+func (b *builder) dotProduct() {
+	if b.config.Dot {
+		name := oneOf(b.Choices, "udot4", "udot8", "sdot4", "sdot8")
+		b.offer(b.callOwn(name, nil, ir.I32, b.variable(ir.I32), b.operand(ir.I32), b.operand(ir.I32), ir.ConstInt(ir.I1, int64(b.below(2)))))
+	}
+}
+
 // ownArithmetic lists intrinsics on dwords, by how many they take.
 var ownArithmetic = []struct {
 	name       string
@@ -104,6 +189,7 @@ var ownArithmetic = []struct {
 }{
 	{"ubfe", 3, true}, {"sbfe", 3, true}, {"perm", 3, false}, {"alignbyte", 3, false}, {"sad.u8", 3, false}, {"sad.u16", 3, false},
 	{"mul.u24", 2, true}, {"mul.i24", 2, true}, {"mulhi.u24", 2, false}, {"mulhi.i24", 2, false}, {"cvt.pk.u16", 2, false}, {"cvt.pk.i16", 2, false},
+	{"sad.hi.u8", 3, false}, {"msad.u8", 3, false}, {"lerp", 3, false}, {"sffbh", 1, true},
 }
 
 func (b *builder) gpuArithmetic() {

@@ -125,6 +125,7 @@ type Profile struct {
 	Basic, Scalable     bool
 	Hosted, BFloat, X87 bool
 	CPU, VAArg          bool
+	Dot                 bool
 }
 
 // irProfile is where the profile of a compiler from IR to IR starts: no backend limits it.

@@ -50,6 +50,7 @@ func (l *llc) expected(m platform.Machine) *Output {
 	default:
 		o.Code, o.GPU = GCN, GPUCode{Emulation: emulation, Retargets: true, ReadsUndef: true, Leans: true}
 		o.Profile.GPU, o.Profile.Kernels, o.Profile.Shaders = emulation.GPU.Generation, emulation.Kernels, emulation.Shaders
+		o.Profile.Dot = emulation.GPU.Is(platform.Dot)
 		for operation, release := range exactFrom {
 			if l.dialect < release {
 				o.GPU.Inexact = append(o.GPU.Inexact, operation)

@@ -70,9 +70,19 @@ func unary(function, typ string, opcode string) edit {
 	return code(fmt.Sprintf("call %s @dx.op.%s(i32 %s, %[1]s undef)", typ, function, opcode)).with(fmt.Sprintf("declare %s @dx.op.%s(i32, %[1]s)", typ, function))
 }
 
+// rowLoad declares b3 too, whose handle is %constants.
+func rowLoad(handle string) edit {
+	const row = "%dx.types.CBufRet.i32"
+	return code("%constants = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 3, i1 false) / "+
+		"call "+row+" @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle "+handle+", i32 0)").
+		with("declare "+row+" @dx.op.cbufferLoadLegacy.i32(i32, %dx.types.Handle, i32)").
+		and("%pair = ", row+" = type { i32, i32, i32, i32 }\n%pair = ", "!{!3, !4, null,", "!{!3, !4, !3,")
+}
+
 var (
-	element  = code("%p = getelementptr [3 x i32], [3 x i32]* %array, i32 0, i32 2 / store i32 0, i32* %p")
-	wideSave = code("call void @dx.op.rawBufferStore.i64(i32 140, %dx.types.Handle %raw, i32 0, i32 undef, i64 1, i64 undef, i64 undef, i64 undef, i8 1, i32 8)").
+	typedStore = edit{"i32 1, i32 11,", "i32 1, i32 10,"}
+	element    = code("%p = getelementptr [3 x i32], [3 x i32]* %array, i32 0, i32 2 / store i32 0, i32* %p")
+	wideSave   = code("call void @dx.op.rawBufferStore.i64(i32 140, %dx.types.Handle %raw, i32 0, i32 undef, i64 1, i64 undef, i64 undef, i64 undef, i8 1, i32 8)").
 			with("declare void @dx.op.rawBufferStore.i64(i32, %dx.types.Handle, i32, i32, i64, i64, i64, i64, i8, i32)").flags(16 | 1<<20)
 	lifetime = code("%p = bitcast [3 x i32]* %array to i8* / call void @llvm.lifetime.start.p0i8(i64 12, i8* %p)").
 			with("declare void @llvm.lifetime.start.p0i8(i64, i8*)")
@@ -135,6 +145,8 @@ var cases = []struct {
 	{storeClass, edit{"%raw, i32 0, i32 undef", "%table, i32 0, i32 0"}, edit{"%table, i32 %id, i32 4", "%raw, i32 %id, i32 undef"}},
 	{storeClass, edit{}.bound(6).and("4107", "11"), edit{}.bound(6)},
 	{loadClass, edit{"!{!3, !4, null,", "!{!3, !4, !3,", "i8 0, i32 0, i32 3", "i8 2, i32 0, i32 3"}, edit{"!{!3, !4, null,", "!{!3, !4, !3,"}},
+	{constantClass, rowLoad("%table"), rowLoad("%constants")},
+	{partialTypedStore, typedStore, typedStore.and("i32 %x, i32 undef, i32 undef, i32 undef, i8 1", "i32 %x, i32 %x, i32 %x, i32 %x, i8 15")},
 	{extraCoordinate, edit{"%raw, i32 0, i32 undef", "%raw, i32 0, i32 0"}, nil},
 	{missingCoordinate, edit{"%id, i32 4", "%id, i32 undef"}, edit{"%id, i32 4", "%id, i32 %id"}},
 	{maskGap, edit{storedValues, "i32 %x, i32 undef, i32 %x, i32 undef, i8 5"}, edit{storedValues, "i32 %x, i32 %x, i32 %x, i32 undef, i8 7"}},

@@ -40,6 +40,7 @@ const (
 	typedBuffer      = 10
 	rawBuffer        = 11
 	structuredBuffer = 12
+	constantBuffer   = 13
 )
 
 // resource is a range of registers.

@@ -6,6 +6,7 @@ import "strings"
 const (
 	opFma                     = 47
 	opCreateHandle            = 57
+	opCBufferLoadLegacy       = 59
 	opBufferLoad              = 68
 	opBufferStore             = 69
 	opRawBufferLoad           = 139
@@ -43,9 +44,15 @@ var classes = map[string]class{
 	"barrier":  {"void (i32, i32)", map[int]string{1: "Mode"}},
 	"threadId": {signature: "$ (i32, i32)"}, "groupId": {signature: "$ (i32, i32)"}, "threadIdInGroup": {signature: "$ (i32, i32)"},
 	"flattenedThreadIdInGroup": {signature: "$ (i32)"},
+
+	"cbufferLoadLegacy": {signature: "%dx.types.CBufRet.$ (i32, " + handleType + ", i32)"},
+	"waveIsFirstLane":   {signature: "i1 (i32)"}, "waveGetLaneIndex": {signature: "i32 (i32)"}, "waveGetLaneCount": {signature: "i32 (i32)"},
+	"waveAnyTrue": {signature: "i1 (i32, i1)"}, "waveAllTrue": {signature: "i1 (i32, i1)"}, "waveAllOp": {signature: "i32 (i32, i1)"},
+	"waveActiveBallot": {signature: "%dx.types.fouri32 (i32, i1)"}, "waveReadLaneAt": {signature: "$ (i32, $, i32)"},
+	"waveActiveOp": {"$ (i32, $, i8, i8)", map[int]string{2: "op", 3: "sop"}},
 }
 
-var overloadTypes = map[string]string{"f16": "half", "f32": "float", "f64": "double", "i16": "i16", "i32": "i32", "i64": "i64"}
+var overloadTypes = map[string]string{"f16": "half", "f32": "float", "f64": "double", "i1": "i1", "i16": "i16", "i32": "i32", "i64": "i64"}
 
 const (
 	narrowFloats = "f16 f32"
@@ -84,6 +91,7 @@ var opcodes = func() map[uint64]opcode {
 		{opFma, "tertiary", "f64", "Fma"},
 		{48, "tertiary", integers, "IMad UMad"},
 		{50, "tertiary", wideIntegers, "Msad Ibfe Ubfe"},
+		{opCBufferLoadLegacy, "cbufferLoadLegacy", floats + " " + integers, "CBufferLoadLegacy"},
 		{opBufferLoad, "bufferLoad", narrow, "BufferLoad"},
 		{opBufferStore, "bufferStore", narrow, "BufferStore"},
 		{80, "barrier", "", "Barrier"},
@@ -92,6 +100,15 @@ var opcodes = func() map[uint64]opcode {
 		{94, "groupId", "i32", "GroupId"},
 		{95, "threadIdInGroup", "i32", "ThreadIdInGroup"},
 		{96, "flattenedThreadIdInGroup", "i32", "FlattenedThreadIdInGroup"},
+		{110, "waveIsFirstLane", "", "WaveIsFirstLane"},
+		{111, "waveGetLaneIndex", "", "WaveGetLaneIndex"},
+		{112, "waveGetLaneCount", "", "WaveGetLaneCount"},
+		{113, "waveAnyTrue", "", "WaveAnyTrue"},
+		{114, "waveAllTrue", "", "WaveAllTrue"},
+		{116, "waveActiveBallot", "", "WaveActiveBallot"},
+		{117, "waveReadLaneAt", floats + " i1 " + integers, "WaveReadLaneAt"},
+		{119, "waveActiveOp", floats + " i1 " + integers, "WaveActiveOp"},
+		{135, "waveAllOp", "", "WaveAllBitCount"},
 	} {
 		for i, name := range strings.Fields(run.names) {
 			table[run.first+uint64(i)] = opcode{name: name, class: run.class, overloads: run.overloads}

@@ -46,10 +46,11 @@ func (c *checker) operation(v *ir.Value) {
 
 func (k class) fits(t *ir.Type, overload string) bool {
 	name := overloadTypes[overload]
-	if result := t.Result(); isResultStruct(result) && string(result.AppendBody(nil)) != "{ "+strings.Repeat(name+", ", components)+"i32 }" {
+	if result := t.Result(); strings.HasPrefix(result.Name(), "dx.types.ResRet.") && string(result.AppendBody(nil)) != "{ "+strings.Repeat(name+", ", components)+"i32 }" {
 		return false
 	}
-	return t.String() == strings.ReplaceAll(strings.ReplaceAll(k.signature, ".$", "."+overload), "$", name)
+	signature := strings.ReplaceAll(strings.ReplaceAll(k.signature, ".$", "."+overload), "$", name)
+	return strings.Replace(t.String(), "16.8 ", "16 ", 1) == signature // a row of eight halves may say so
 }
 
 func (c *checker) hasImmediates(v *ir.Value, op opcode, k class) bool {
@@ -70,6 +71,10 @@ func (c *checker) resourceOperation(v *ir.Value, number uint64, overload string)
 		if index := args[3]; !declared || index.IsUint() && (index.Uint() < r.first || index.Uint()-r.first >= r.count) {
 			c.report(immediateRange)
 		}
+	case opCBufferLoadLegacy:
+		if r, known := c.resourceOf(args[1]); known && r.class != cbuffer {
+			c.report(constantClass)
+		}
 	case opBufferLoad, opRawBufferLoad, opBufferStore, opRawBufferStore:
 		if strings.HasSuffix(overload, "64") && !c.since(63) {
 			c.report(wideRawAccess)
@@ -77,6 +82,9 @@ func (c *checker) resourceOperation(v *ir.Value, number uint64, overload string)
 		stores := number == opBufferStore || number == opRawBufferStore
 		if r, known := c.resourceOf(args[1]); known {
 			c.access(r, args[3], stores)
+			if stores && r.kind == typedBuffer && args[4+components].Uint() != 1<<components-1 {
+				c.report(partialTypedStore)
+			}
 		}
 		if stores {
 			c.writeMask(args[4+components].Uint(), args[4:4+components])
@@ -102,7 +110,10 @@ func (c *checker) resourceOf(handle *ir.Value) (r resource, known bool) {
 		return c.createdBy(handle)
 	case number == opAnnotateHandle && len(handle.CallArgs()) > 2 && handle.CallArgs()[2].Type().Len() > 0:
 		if basic := handle.CallArgs()[2].Member(0); basic != nil && basic.IsUint() {
-			return resource{class: basic.Uint() >> uavBit & 1, kind: basic.Uint() & math.MaxUint8}, true
+			if r = (resource{class: basic.Uint() >> uavBit & 1, kind: basic.Uint() & math.MaxUint8}); r.kind == constantBuffer {
+				r.class = cbuffer
+			}
+			return r, true
 		}
 	}
 	return resource{}, false

@@ -29,6 +29,8 @@ var (
 	loadClass         = rule{"INSTR.RESOURCECLASSFORLOAD", "load can only run on UAV/SRV resource"}
 	extraCoordinate   = rule{"INSTR.COORDINATECOUNTFORRAWTYPEDBUF", "raw/typed buffer don't need 2 coordinates"}
 	missingCoordinate = rule{"INSTR.COORDINATECOUNTFORSTRUCTBUF", "structured buffer require 2 coordinates"}
+	constantClass     = rule{"INSTR.CBUFFERCLASSFORCBUFFERHANDLE", "Expect Cbuffer for CBufferLoad handle"}
+	partialTypedStore = rule{"INSTR.WRITEMASKFORTYPEDUAVSTORE", "store on typed uav must write to all four components of the UAV"}
 	maskGap           = rule{"INSTR.WRITEMASKGAPFORUAV", "UAV write mask must be contiguous, starting at x: .x, .xy, .xyz, or .xyzw"}
 	storesUndef       = rule{"INSTR.UNDEFINEDVALUEFORUAVSTORE", "Assignment of undefined values to UAV"}
 	maskMismatch      = rule{

@@ -27,6 +27,7 @@ type operand struct {
 	literal        bool // written in hex, so not an inline constant
 	symbolic       bool // a literal that the linker fills in
 	aperture       bool // a constant that is read like an SGPR
+	shared         bool // its lanes are those that DPP has fetched
 	neg, abs, sext bool
 	half           uint8 // lowHalf or highHalf, for a register such as v1.h
 }
@@ -95,6 +96,7 @@ type instr struct {
 	name     string // without the suffix of its encoding
 	printed  string // the name before gfx8Names changes it
 	suffix   string
+	shares   bool // it has DPP
 	run      func(*wave, *instr)
 	operands operandList
 	target   int               // of a branch
@@ -112,7 +114,9 @@ func define(names string, run func(*wave, *instr)) {
 }
 
 var knownMods = strings.Fields(`offset offset0 offset1 offen idxen glc slc dlc clamp mul div op_sel op_sel_hi neg_lo neg_hi
-	dst_sel dst_unused src0_sel src1_sel vmcnt lgkmcnt expcnt hwreg gpr_idx sc0 sc1 nt th scope bitop3`)
+	dst_sel dst_unused src0_sel src1_sel vmcnt lgkmcnt expcnt hwreg gpr_idx sc0 sc1 nt th scope bitop3
+	quad_perm row_shl row_shr row_ror wave_shl wave_shr wave_rol wave_ror row_mirror row_half_mirror row_bcast row_share row_newbcast row_xmask
+	dpp8 row_mask bank_mask bound_ctrl fi`)
 
 // gfx8Names are the instructions whose name has another meaning from GFX9 on.
 var gfx8Names = map[string]string{
@@ -135,6 +139,7 @@ func (m *Module) decodeText(text string, at int) *instr {
 		refuse("a line with no instruction")
 	}
 	in := &instr{name: words[0], target: -1, operands: make([]operand, 0, len(words)-1)}
+	in.name, in.shares = strings.CutSuffix(in.name, "_dpp")
 	for _, suffix := range []string{"_e32", "_e64", "_sdwa"} {
 		if name, ok := strings.CutSuffix(in.name, suffix); ok {
 			in.name, in.suffix = name, suffix
@@ -165,6 +170,9 @@ func (m *Module) decodeText(text string, at int) *instr {
 		} else {
 			in.addModifier(word)
 		}
+	}
+	if in.shares {
+		in.run = withDPP(in)
 	}
 	return in
 }

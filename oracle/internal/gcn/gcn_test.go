@@ -68,6 +68,10 @@ func TestInstructions(t *testing.T) {
 		{"gfx90a", "v_mov_b32_e32 v0, 2.0 / v_mov_b32_e32 v1, 4.0 / v_pk_mul_f32 v[0:1], v[0:1], v[0:1] op_sel:[1,0]", 0x4100_0000},
 		{"gfx90a", "v_pk_mov_b32 v[0:1], v[0:1], v[0:1] op_sel:[1,0]", y},
 		{"gfx90a", "v_dot4_i32_i8 v0, v0, v1, 1", 0x7f},
+		{"gfx1100", "v_dot4_i32_iu8 v0, v0, v1, 0 neg_lo:[0,1,0]", 0xffff_ff7e},
+		{"gfx900", "v_lerp_u8 v0, v0, v1, 0x1000000", 0xc07f_1e01},
+		{"gfx900", "v_msad_u8 v0, v0, v1, 1", 0x17f},
+		{"gfx900", "v_sad_hi_u8 v0, v0, v1, 1", 0x01ba_0001},
 		{"gfx942", "v_lshl_add_u64 v[0:1], v[0:1], 1, 1", 0x0002_7801},
 		{"gfx950", "v_bitop3_b32 v0, v0, v1, -1 bitop3:0x28", 0x7fff_3c02}, // (a ^ b) & c
 		{"gfx950", "v_minimum3_f32 v0, 1.0, -2.0, 0.5", 0xc000_0000},
@@ -75,6 +79,44 @@ func TestInstructions(t *testing.T) {
 	} {
 		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {
 			t.Errorf("%s on %s gives %#x, not %#x: %v", c.code, c.cpu, uint32(got), c.want, err)
+		}
+	}
+}
+
+// Each of 40 lanes has its number in v0, and 99 in v1.
+func TestLanesArePermuted(t *testing.T) {
+	const all = " row_mask:0xf bank_mask:0xf"
+	for _, c := range []struct {
+		cpu, code string
+		want      map[int]uint32 // in v1, by lane
+	}{
+		{"gfx900", "v_mov_b32_dpp v1, v0 quad_perm:[3,3,0,1]" + all, map[int]uint32{0: 3, 6: 4, 39: 37}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 row_shl:2" + all, map[int]uint32{0: 2, 14: 99, 38: 99}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 row_shr:2" + all + " bound_ctrl:1", map[int]uint32{17: 0, 18: 16}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 row_ror:1 row_mask:0x2 bank_mask:0x1", map[int]uint32{0: 99, 16: 31, 20: 99}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 wave_shr:1" + all, map[int]uint32{0: 99, 16: 15}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 row_bcast:15 row_mask:0xa bank_mask:0xf", map[int]uint32{3: 99, 20: 15, 33: 99}},
+		{"gfx900", "v_mov_b32_dpp v1, v0 row_bcast:31 row_mask:0xc bank_mask:0xf", map[int]uint32{20: 99, 33: 31}},
+		{"gfx900", "v_sub_u32_dpp v1, v0, v0 row_half_mirror" + all, map[int]uint32{0: 7, 11: 1}},
+		{"gfx1030", "v_mov_b32_dpp v1, v0 row_xmask:9" + all, map[int]uint32{0: 9, 31: 22}},
+		{"gfx1030", "v_mov_b32_dpp v1, v0 dpp8:[7,0,0,0,0,0,0,1]", map[int]uint32{8: 15, 15: 9}},
+		{"gfx1030", "s_mov_b32 s0, 0x21 / v_permlanex16_b32 v1, v0, s0, 5", map[int]uint32{0: 17, 17: 2, 8: 21}},
+		{"gfx950", "v_permlane16_swap_b32_e32 v1, v0", map[int]uint32{3: 99, 19: 3}},
+		{"gfx900", "ds_swizzle_b32 v1, v0 offset:swizzle(SWAP,8) / s_waitcnt lgkmcnt(0)", map[int]uint32{1: 9, 33: 0}},
+		{"gfx900", `ds_swizzle_b32 v1, v0 offset:swizzle(BITMASK_PERM,"01pip") / s_waitcnt lgkmcnt(0)`, map[int]uint32{21: 15}},
+	} {
+		launch := Launch{Function: "s", Items: 40, Steps: 100, VectorResults: 2}
+		for lane := range uint32(launch.Items) {
+			launch.Vectors = append(launch.Vectors, []uint32{lane, 99})
+		}
+		results, err := Parse("s:\n"+strings.ReplaceAll(c.code, " / ", "\n")+"\n; ScratchSize: 0", archs[c.cpu]).Run(launch)
+		if err != nil {
+			t.Fatalf("%s: %v", c.code, err)
+		}
+		for lane, want := range c.want {
+			if got := results[lane].Vectors[1]; got != want {
+				t.Errorf("%s gives lane %d %d, not %d", c.code, lane, got, want)
+			}
 		}
 	}
 }

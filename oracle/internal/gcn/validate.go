@@ -156,6 +156,10 @@ func (v *validator) single(in *instr) *Violation {
 			return broken
 		}
 	}
+	if in.shares && in.suffix == "" { // DPP is a form of the short encoding, unless it says otherwise
+		in = new(*in)
+		in.suffix = "_e32"
+	}
 	return v.encodable(in, f)
 }
 

@@ -41,6 +41,7 @@ type alu struct {
 	sources [3][mostLanes]uint64
 	results [2][mostLanes]uint64
 	lane    lane
+	shared  [2][mostLanes]uint32
 
 	addresses [mostLanes]uint64
 }
@@ -206,6 +207,9 @@ func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mo
 		return
 	}
 	low, second := w.vector(o.first), w.vector(o.first+o.count-1)
+	if o.shared {
+		low, second = &w.alu.shared[0], &w.alu.shared[1]
+	}
 	if in.mods == nil && !high && !t.float && !o.neg && !o.abs && !o.sext && o.count == 1 && o.half == 0 { // as most are
 		for n := range bits.Len64(w.exec()) {
 			values[n] = t.extend(uint64(low[n]))

@@ -1,6 +1,7 @@
 package gcn
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -140,6 +141,27 @@ func initDots() {
 		if r.define(name); part.signed {
 			r.with(accumulates).define(strings.Replace(name, "_i32", "c_i32", 1))
 		}
+	}
+	for name, width := range map[string]int{"v_dot4_i32_iu8": 8, "v_dot8_i32_iu4": 4} {
+		define(name, func(w *wave, in *instr) { // neg_lo says which sources are signed
+			x, y := valueType{bits: width, signed: in.flag("neg_lo", 0, false)}, valueType{bits: width, signed: in.flag("neg_lo", 1, false)}
+			r := convert(i32, func(l *lane) uint64 {
+				return sumOfParts(x, l, func(a, b uint64) uint64 { return a * y.extend(b) }) + l.c
+			}, u32, u32, i32)
+			plain := &instr{name: in.name, operands: in.operands, mods: maps.Clone(in.mods)}
+			delete(plain.mods, "neg_lo")
+			r.run(w, plain)
+		})
+	}
+	bytes := valueType{bits: 8}
+	for name, compute := range map[string]func(*lane) uint64{
+		"v_sad_hi_u8": func(l *lane) uint64 { return sumOfParts(bytes, l, distance)<<16 + l.c },
+		"v_msad_u8": func(l *lane) uint64 {
+			return sumOfParts(bytes, l, func(a, b uint64) uint64 { return distance(a, b) * bit(b != 0) }) + l.c
+		},
+		"v_lerp_u8": func(l *lane) uint64 { return l.a&l.b + (l.a^l.b)>>1&0x7f7f7f7f + (l.a^l.b)&l.c&0x01010101 },
+	} {
+		ints(u32, 3, compute).define(name)
 	}
 	for name, part := range map[string]valueType{"v_sad_u8": {bits: 8}, "v_sad_u16": u16} {
 		ints(u32, 3, func(l *lane) uint64 { return sumOfParts(part, l, distance) + l.c }).define(name)

@@ -59,6 +59,9 @@ func (c *Chooser) bind(input *interp.Input, binding interp.Binding) {
 		input.Buffers = append(input.Buffers, interp.Buffer{})
 	}
 	size := min(max(input.Items, 1)*threadBytes, interp.MaxBufferSize)
+	if n := len(binding.Members); n > 0 { // with room for the last row
+		size = min(max(size, int(binding.Members[n-1].Offset)+threadBytes), interp.MaxBufferSize)
+	}
 	data := make([]byte, 0, size+8)
 	for len(data) < size {
 		c.startInput()
@@ -70,6 +73,13 @@ func (c *Chooser) bind(input *interp.Input, binding interp.Binding) {
 			}
 			data = binary.LittleEndian.AppendUint64(data, c.number(t).Bits)[:len(data)+width]
 		}
+	}
+	for _, member := range binding.Members {
+		value := c.number(member.Type).Bits
+		if member.Type.IsInt() && !c.oneIn(4) { // as most are counts and indices
+			value = uint64(c.IntN(max(input.Items, 1) + 1))
+		}
+		copy(data[member.Offset:], binary.LittleEndian.AppendUint64(nil, value)[:min(member.Type.Bits()/8, 8)])
 	}
 	input.Buffers[binding.Buffer].Data = data
 }

@@ -21,7 +21,7 @@ var dxilArithmetic = map[uint64]string{
 
 var dxilOperations = map[uint64]shaderOperation{
 	57: {4, (*translator).createHandle}, 216: {2, (*translator).annotateHandle}, 217: {3, (*translator).createHandleFromBinding},
-	68: {3, (*translator).componentLoad}, 139: {5, (*translator).componentLoad},
+	59: {2, (*translator).rowLoad}, 68: {3, (*translator).componentLoad}, 139: {5, (*translator).componentLoad},
 	69: {8, (*translator).componentStore}, 140: {9, (*translator).componentStore},
 	71: {1, (*translator).isMapped}, 80: {1, (*translator).barrier},
 	93: {1, (*translator).threadNumber}, 94: {1, (*translator).groupNumber},
@@ -37,6 +37,9 @@ func (t *translator) dxilOperation(in instr, at []slot) {
 	in = t.start(v, slot{in.dst, in.n}, args, at)
 	if op, ok := dxilOperations[opcode]; ok && len(at) == op.operands {
 		op.translate(t, in, at)
+		return
+	}
+	if t.shaderWave(in, dxilWaveName(opcode, args), at) {
 		return
 	}
 	name := dxilArithmetic[opcode]
@@ -57,18 +60,20 @@ func (t *translator) dxilOperation(in instr, at []slot) {
 
 // The kinds of resources that can run.
 const (
+	typedBuffer      = 10
 	rawBuffer        = 11
 	structuredBuffer = 12
+	constantBuffer   = 13
 )
 
 func strideOf(kind, stride uint64) uint64 {
 	switch {
-	case kind == rawBuffer:
+	case kind == rawBuffer || kind == constantBuffer:
 		return 0
-	case kind != structuredBuffer:
+	case kind != structuredBuffer && kind != typedBuffer:
 		unsupported(fmt.Sprintf("a resource of kind %d", kind))
 	case stride == 0:
-		unsupported("a structured buffer with no stride")
+		unsupported("a buffer whose elements have no size")
 	}
 	return stride
 }
@@ -82,30 +87,45 @@ func (p *Program) metaFields(list ir.Metas, i int) ir.Metas {
 	return nil
 }
 
+func (p *Program) namedNodes(name string) ir.Metas {
+	for _, named := range p.module.Header().Named {
+		if named.Name == name {
+			return named.Nodes
+		}
+	}
+	return nil
+}
+
 // declaredRange finds a range in !dx.resources, which has a list for each class.
 func (p *Program) declaredRange(class, id uint64) registers {
-	const idAt, spaceAt, firstAt, countAt, kindAt, strideTag = 0, 3, 4, 5, 6, 1
-	if class > uav {
-		unsupported("a constant buffer or sampler")
+	const idAt, symbolAt, spaceAt, firstAt, countAt, kindAt, strideTag = 0, 1, 3, 4, 5, 6, 1
+	if class > cbv {
+		unsupported("a sampler")
 	}
-	var records ir.Metas
-	named := p.module.Header().Named
-	if i := slices.IndexFunc(named, func(n ir.NamedMeta) bool { return n.Name == "dx.resources" }); i >= 0 {
-		records = p.metaFields(p.metaFields(named[i].Nodes, 0), int(class))
-	}
+	records := p.metaFields(p.metaFields(p.namedNodes("dx.resources"), 0), int(class))
 	for i := range records {
 		record := p.metaFields(records, i)
 		number := func(at int) uint64 { return constantOperand(record[at].Const()) }
 		if len(record) <= kindAt || number(idAt) != id {
 			continue
 		}
+		r := registers{class: class, space: number(spaceAt), first: number(firstAt), count: number(countAt)}
+		if class == cbv {
+			return r
+		}
 		var stride uint64
+		if symbol := record[symbolAt].Const(); number(kindAt) == typedBuffer && symbol != nil && symbol.Type().Elem() != nil {
+			for _, component := range p.numbersIn(symbol.Type().Elem()) {
+				stride += p.layout.StoreSize(component)
+			}
+		}
 		for pair := range slices.Chunk(p.metaFields(record, len(record)-1), 2) {
 			if len(pair) == 2 && constantOperand(pair[0].Const()) == strideTag {
 				stride = constantOperand(pair[1].Const())
 			}
 		}
-		return registers{class, number(spaceAt), number(firstAt), number(countAt), strideOf(number(kindAt), stride)}
+		r.stride, r.typed = strideOf(number(kindAt), stride), number(kindAt) == typedBuffer
+		return r
 	}
 	unsupported("a handle for a range that !dx.resources lacks")
 	return registers{}
@@ -136,15 +156,23 @@ func (t *translator) createHandleFromBinding(in instr, at []slot) {
 	t.emitHandle(in, statedRange(in.v.CallArgs()[1]), at[1])
 }
 
-// annotateHandle takes a constant with the kind in its low byte, and then the stride.
+// componentBytes gives the size of the types of a typed buffer's components that need no conversion.
+var componentBytes = map[uint64]uint64{2: 2, 3: 2, 4: 4, 5: 4, 8: 2, 9: 4}
+
+// annotateHandle takes a constant with the kind in its low byte, and then the stride. In its
+// place a typed buffer has a byte for the type of its components, and one for their number.
 func (t *translator) annotateHandle(in instr, _ []slot) {
 	properties := in.v.CallArgs()[2]
 	if properties.Type().Len() != 2 {
 		unsupported("resource properties of type " + properties.Type().String())
 	}
-	stride := strideOf(constantOperand(properties.Member(0))&math.MaxUint8, constantOperand(properties.Member(1)))
+	kind, stride := constantOperand(properties.Member(0))&math.MaxUint8, constantOperand(properties.Member(1))
+	if kind == typedBuffer {
+		stride = componentBytes[stride&math.MaxUint8] * (stride >> 8 & math.MaxUint8)
+	}
+	stride = strideOf(kind, stride)
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		regs[in.dst] = resource{m.resource(&regs[in.a]).buffer, stride}.handle()
+		regs[in.dst] = resource{m.resource(&regs[in.a]).buffer, stride, kind == typedBuffer}.handle()
 	})
 }
 
@@ -210,7 +238,7 @@ func (m *machine) transferComponents(in *instr, regs []cell, t *ir.Type, mask ui
 	r := m.resource(&regs[in.a])
 	offset := m.locateIn(r, &regs[in.b], &regs[in.c])
 	for i := range uint64(components) {
-		if mask>>i&1 != 0 {
+		if mask>>i&1 != 0 && (!r.typed || i*m.layout.StoreSize(t) < r.stride) {
 			m.transfer(in, r, offset+i*m.layout.StoreSize(t), t, values[i:i+1], how)
 		}
 	}

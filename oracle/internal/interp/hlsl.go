@@ -29,6 +29,8 @@ var shaderIntrinsics = map[string]shaderOperation{
 	"resource.load.rawbuffer":  {3, (*translator).resourceLoad},
 	"resource.store.rawbuffer": {4, (*translator).resourceStore},
 
+	"resource.load.typedbuffer": {2, (*translator).resourceLoad}, "resource.store.typedbuffer": {3, (*translator).resourceStore},
+
 	"group.memory.barrier": {0, (*translator).barrier}, "device.memory.barrier": {0, (*translator).barrier},
 	"all.memory.barrier": {0, (*translator).barrier},
 }
@@ -50,22 +52,27 @@ func (t *translator) shaderIntrinsic(in instr, at []slot) {
 	name := shaderIntrinsicName(in.v)
 	if op, ok := shaderIntrinsics[name]; ok && len(at) >= op.operands {
 		op.translate(t, in, at)
-	} else if !t.shaderArithmetic(in, name, in.v.CallArgs()) {
+	} else if !t.shaderWave(in, name, at) && !t.shaderArithmetic(in, name, in.v.CallArgs()) {
 		unsupported("llvm.dx." + name)
 	}
 }
 
 // registersOf returns the class and stride of a handle's type, which is
-// target("dx.RawBuffer", element, writable, ordered).
+// target("dx.RawBuffer", element, writable, ordered), the like for a typed buffer, or target("dx.CBuffer", layout).
 func (p *Program) registersOf(t *ir.Type) (r registers) {
 	if !isHandle(t) || len(t.Fields()) != 1 || !t.Fields()[0].IsSized() {
 		unsupported("the type " + t.String())
 	}
 	element := t.Fields()[0]
-	if strings.HasPrefix(t.String(), `target("dx.RawBuffer", `+element.String()+", 1") {
+	if t.Name() == "dx.CBuffer" {
+		return registers{class: cbv}
+	}
+	if strings.HasPrefix(t.String(), `target("`+t.Name()+`", `+element.String()+", 1") {
 		r.class = uav
 	}
-	if element != ir.I8 {
+	if r.typed = t.Name() == "dx.TypedBuffer"; r.typed && element.Bits() > 0 {
+		r.stride = p.layout.StoreSize(element)
+	} else if element != ir.I8 {
 		if r.stride = p.layout.Size(element); r.stride == 0 {
 			unsupported("the type " + t.String())
 		}
@@ -98,7 +105,7 @@ func (m *machine) accessed(in *instr, regs []cell, t *ir.Type) (resource, uint64
 	r := m.resource(&regs[in.a])
 	if offset := &regs[in.c]; r.stride == 0 && offset.state == 0 && *offset != (cell{}) {
 		unsupported("a raw buffer's second coordinate")
-	} else if r.stride != 0 && m.mode == Every && m.coordinate(offset)+m.layout.StoreSize(t) > r.stride {
+	} else if r.stride != 0 && !r.typed && m.mode == Every && m.coordinate(offset)+m.layout.StoreSize(t) > r.stride {
 		undefined("an access crosses the end of a structured buffer's element")
 	}
 	return r, m.locateIn(r, &regs[in.b], &regs[in.c])
@@ -119,7 +126,7 @@ func (t *translator) resourceLoad(in instr, _ []slot) {
 }
 
 func (t *translator) resourceStore(in instr, at []slot) {
-	typ, value := in.v.CallArgs()[3].Type(), at[3]
+	typ, value := in.v.CallArgs()[len(at)-1].Type(), at[len(at)-1]
 	t.emit(in, func(m *machine, in *instr, regs []cell) {
 		r, offset := m.accessed(in, regs, typ)
 		m.transfer(in, r, offset, typ, regs[value.first:value.first+value.n], writes)
@@ -130,12 +137,14 @@ func (t *translator) resourceStore(in instr, at []slot) {
 type Binding struct {
 	Buffer   int
 	Elements []*ir.Type // the numbers that it may hold, each of 2, 4 or 8 bytes
+	// Members are the numbers of a constant buffer, in order.
+	Members []Member
 }
 
 // Bindings returns the buffers that a function and its callees bind, in order.
 // Where the index into a range is not constant, that is the whole range.
 func (p *Program) Bindings(f *ir.Func) (bindings []Binding) {
-	elements, loaded := map[int][]*ir.Type{}, []*ir.Type{ir.I32}
+	elements, members, loaded := map[int][]*ir.Type{}, map[int][]Member{}, []*ir.Type{ir.I32}
 	for funcs, next := []*ir.Func{f}, 0; next < len(funcs); next++ {
 		for v := range funcs[next].Instrs() {
 			if v.Op() != ir.OpCall {
@@ -155,6 +164,9 @@ func (p *Program) Bindings(f *ir.Func) (bindings []Binding) {
 				for i := range min(r.count, MaxBuffers) {
 					if buffer, ok := bufferFor(r.class, r.space, r.first+i); ok {
 						elements[buffer] = append(elements[buffer], numbers...)
+						if r.class == cbv && isHandle(v.Type()) {
+							members[buffer] = p.appendMembers(nil, 0, v.Type().Fields()[0])
+						}
 					}
 				}
 			})
@@ -164,7 +176,7 @@ func (p *Program) Bindings(f *ir.Func) (bindings []Binding) {
 		if len(elements[buffer]) == 0 { // it has no type of its own
 			elements[buffer] = loaded
 		}
-		bindings = append(bindings, Binding{buffer, elements[buffer]})
+		bindings = append(bindings, Binding{buffer, elements[buffer], members[buffer]})
 	}
 	return bindings
 }

@@ -13,7 +13,7 @@ var floatReductions = map[string]string{
 
 // reductionStep readies in for the step of a reduction such as "smin".
 func reductionStep(in *instr, operation string) {
-	typ := in.v.Type()
+	typ := in.v.Type().Scalar()
 	in.op, in.flags, in.width = ir.OpNamed(operation), in.flags&ir.Fast, in.toWidth
 	switch {
 	case typ.IsFloat():

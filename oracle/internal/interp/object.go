@@ -90,10 +90,14 @@ func (p *Program) placeSymbols() {
 	if p.layout.Bits(ir.Ptr) < 32 {
 		p.end = gap
 	}
+	p.cbufferMembers = p.constantMembers()
 	for s := range p.module.Symbols() {
 		placed := symbol{Symbol: s, size: 1, align: max(s.Align(), 1)}
 		if s.Kind() <= ir.GlobalConstant {
 			placed.size, placed.align = p.extent(p.module.Global(s.Name()))
+			if member, isMember := p.cbufferMembers[s.Name()]; isMember {
+				placed.align = max(placed.align, member.align())
+			}
 		} else if p.mode == One {
 			placed.align = max(placed.align, 16)
 		}
@@ -179,7 +183,9 @@ func (m *machine) materialise(o *object) {
 		m.screenDeclaredVariable(s.Name())
 	}
 	o.reset(o.size, m.storage)
-	switch {
+	switch member, isMember := m.cbufferMembers[s.Name()]; {
+	case isMember:
+		m.fillMember(o, member)
 	case m.inventsContents(s.Name()):
 		m.inventVariable(o)
 	case init == nil:

@@ -74,13 +74,14 @@ type Program struct {
 	runs    int      // that have started
 	folder  *machine // evaluates constant expressions; nil until there is one
 
-	worldly    *bool // see DependsOnWorld; nil until it is asked
-	callsWorld *bool // likewise
-	liberties  Liberties
-	mender     *mender // nil except under Mend
-	histories  map[tagHistory]*tagHistory
-	risky      map[string]string // see findRiskySpeculation; nil until it is needed
-	named      map[string]bool   // see isCalled; nil until it is needed
+	cbufferMembers map[string]constantMember
+	worldly        *bool // see DependsOnWorld; nil until it is asked
+	callsWorld     *bool // likewise
+	liberties      Liberties
+	mender         *mender // nil except under Mend
+	histories      map[tagHistory]*tagHistory
+	risky          map[string]string // see findRiskySpeculation; nil until it is needed
+	named          map[string]bool   // see isCalled; nil until it is needed
 
 	hardware
 }

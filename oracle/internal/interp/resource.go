@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -9,29 +10,35 @@ import (
 )
 
 // A DirectX compute shader is a dispatch of one group, whose threads lie along x.
-// In register space 0, uN is buffer N of the input, and tN is buffer firstSRV+N.
-const firstSRV = 8
+// In register space 0, uN is buffer N of the input, tN is buffer firstSRV+N, and bN is buffer
+// firstCBV+N. The last two overlap, which does no harm as neither is written.
+const firstSRV, firstCBV, numCBVs = 8, 24, 14
 
 // The classes of resources, as DXIL numbers them.
 const (
 	srv = iota
 	uav
+	cbv
 )
 
 // resource is what a handle stands for.
 type resource struct {
 	buffer int
-	stride uint64 // zero for a raw buffer
+	stride uint64 // zero for a raw or constant buffer
+	typed  bool   // an access of DXIL is to a whole element, however many components that has
 }
 
 // A handle is a number, so that it passes through phis and calls.
 const (
 	handleBits  = 32
+	typedShift  = 7
 	strideShift = 8
 	maxStride   = 1<<(handleBits-strideShift) - 1
 )
 
-func isHandle(t *ir.Type) bool { return t.Kind() == ir.KindTarget && t.Name() == "dx.RawBuffer" }
+func isHandle(t *ir.Type) bool {
+	return t.Kind() == ir.KindTarget && (t.Name() == "dx.RawBuffer" || t.Name() == "dx.TypedBuffer" || t.Name() == "dx.CBuffer")
+}
 
 func holdsHandle(t *ir.Type) bool {
 	if t.Kind() == ir.KindArray {
@@ -54,7 +61,7 @@ func (r resource) handle() cell {
 	if r.stride > maxStride {
 		unsupported("a structured buffer with so large an element")
 	}
-	return cell{bits: r.stride<<strideShift | uint64(r.buffer+1)}
+	return cell{bits: r.stride<<strideShift | truth(r.typed).bits<<typedShift | uint64(r.buffer+1)}
 }
 
 // bufferFor returns the number of the buffer that a register is bound to.
@@ -64,19 +71,24 @@ func bufferFor(class, space, register uint64) (int, bool) {
 		return int(register), true
 	case space == 0 && class == srv && register < MaxBuffers-firstSRV:
 		return firstSRV + int(register), true
+	case space == 0 && class == cbv && register < numCBVs:
+		return firstCBV + int(register), true
 	}
 	return 0, false
 }
 
 // registers is a range of registers that holds one kind of resource.
-type registers struct{ class, space, first, count, stride uint64 }
+type registers struct {
+	class, space, first, count, stride uint64
+	typed                              bool
+}
 
 // open returns the handle for one register of a range.
 func (m *machine) open(r registers, register uint64) cell {
-	if r.class > uav {
-		unsupported("a constant buffer or sampler")
+	if r.class > cbv {
+		unsupported("a sampler")
 	}
-	name := func() string { return fmt.Sprintf("%c%d in space %d", "tu"[r.class], register, r.space) }
+	name := func() string { return fmt.Sprintf("%c%d in space %d", "tub"[r.class], register, r.space) }
 	buffer, ok := bufferFor(r.class, r.space, register)
 	switch {
 	case register < r.first || register-r.first >= r.count:
@@ -86,15 +98,15 @@ func (m *machine) open(r registers, register uint64) cell {
 	case buffer >= len(m.buffers) || m.object(m.buffers[buffer]).size == 0:
 		unsupported(fmt.Sprintf("the register %s, as the input has no buffer &%d", name(), buffer))
 	}
-	if r.class == srv {
+	if r.class != uav {
 		m.object(m.buffers[buffer]).readOnly = true
 	}
-	return resource{buffer, r.stride}.handle()
+	return resource{buffer, r.stride, r.typed}.handle()
 }
 
 func (m *machine) resource(handle *cell) resource {
-	bits := m.certain(handle, handleBits, "the handle").low
-	r := resource{int(bits&lowBits(strideShift)) - 1, bits >> strideShift}
+	n := m.certain(handle, handleBits, "the handle").low
+	r := resource{int(n&lowBits(typedShift)) - 1, n >> strideShift, n>>typedShift&1 != 0}
 	if r.buffer < 0 || r.buffer >= len(m.buffers) {
 		unsupported("a handle that is bound to no register")
 	}
@@ -105,10 +117,13 @@ func (m *machine) coordinate(c *cell) uint64 {
 	return m.certain(c, 32, "the buffer's index or offset").low
 }
 
-// locateIn returns where an index and an offset lead. A raw buffer has only the index.
+// locateIn returns where an index and an offset lead. A raw or typed buffer has only the index.
 func (m *machine) locateIn(r resource, index, offset *cell) uint64 {
 	if r.stride == 0 {
 		return m.coordinate(index)
+	}
+	if r.typed { // three components have the room of four, as clang aligns them so
+		return m.coordinate(index) << bits.Len64(r.stride-1)
 	}
 	return m.coordinate(index)*r.stride + m.coordinate(offset)
 }
@@ -205,13 +220,20 @@ func barrierOf(call *ir.Value) (ordered spaces, waits bool) {
 	return ordered, mode&syncs != 0 || strings.Contains(name, "group.sync")
 }
 
-func isShaderBarrier(f *ir.Func) bool {
-	return (strings.HasPrefix(f.Name(), "llvm.dx.") || strings.HasPrefix(f.Name(), "dx.op.")) && strings.Contains(f.Name(), "barrier")
+// isShaderMeeting reports whether threads wait for each other at a call of f.
+func isShaderMeeting(f *ir.Func) bool {
+	name, isOwn := strings.CutPrefix(f.Name(), "llvm.dx.")
+	if !isOwn {
+		name, isOwn = strings.CutPrefix(f.Name(), "dx.op.")
+	}
+	return isOwn && (strings.Contains(name, "barrier") || strings.HasPrefix(name, "wave"))
 }
 
 // hasThreadVariables reports whether a shader has static variables, of which threads that take turns would need a copy each.
 func hasThreadVariables(m *ir.Module) bool {
-	return slices.ContainsFunc(m.Globals(), func(g *ir.Global) bool { return g.Kind() == ir.GlobalVariable && g.Ref().Type().AddrSpace() == 0 })
+	return slices.ContainsFunc(m.Globals(), func(g *ir.Global) bool {
+		return g.Kind() == ir.GlobalVariable && g.Ref().Type().AddrSpace() == 0 && !holdsHandle(g.ValueType())
+	})
 }
 
 func (t *translator) barrier(in instr, _ []slot) {

@@ -14,7 +14,12 @@ var waveOperations map[string]waveOperation
 
 // init breaks the cycle between the table and the translator.
 func init() {
-	waveOperations = map[string]waveOperation{"ballot": ballot, "readfirstlane": readFirstLane, "readlane": readLane, "ds.bpermute": gatherLanes}
+	waveOperations = map[string]waveOperation{
+		"ballot": ballot, "readfirstlane": readFirstLane, "readlane": readLane, "ds.bpermute": gatherLanes,
+		"update.dpp": updateDPP, "mov.dpp": moveDPP, "mov.dpp8": moveDPP8, "ds.swizzle": swizzle, "writelane": writeLane,
+		"permlane16": permuteRows(0), "permlanex16": permuteRows(rowLanes), "permlane64": swapHalves,
+		"permlane16.swap": swapRows(rowLanes), "permlane32.swap": swapRows(2 * rowLanes),
+	}
 	for name, op := range map[string]func(x, y int64) int64{
 		"add": func(x, y int64) int64 { return x + y }, "and": func(x, y int64) int64 { return x & y },
 		"or": func(x, y int64) int64 { return x | y }, "xor": func(x, y int64) int64 { return x ^ y },
@@ -32,8 +37,15 @@ func gpuMeaning(name string) intrinsicFunc {
 		return func(t *translator, in instr, _ []slot) { t.meet(in, nil) }
 	case name == "mbcnt.lo" || name == "mbcnt.hi":
 		return func(t *translator, in instr, at []slot) { t.countBelow(in, at, name == "mbcnt.hi") }
+	case gpuFloats[name] != nil:
+		return gpuFloats[name]
+	case dotProducts[name].bits != 0:
+		return dotProducts[name].translate
 	case operation != nil:
 		return func(t *translator, in instr, at []slot) {
+			if len(at) == 0 {
+				unsupported("an operation across lanes with too few operands")
+			}
 			t.meet(in, func(m *machine, wave []*thread) { operation(m, &in, at, wave) })
 		}
 	}
@@ -69,13 +81,24 @@ func ballot(m *machine, in *instr, at []slot, wave []*thread) {
 	if in.v.Type().Bits() < len(wave) {
 		unsupported("a ballot with fewer bits than lanes")
 	}
-	var mask uint64
+	broadcast(in, wave, cell{bits: votes(m, at[0], wave)})
+}
+
+func votes(m *machine, vote slot, wave []*thread) (mask uint64) {
 	for lane, t := range wave {
 		if t != nil {
-			mask |= m.certain(&t.operand(at[0])[0], 1, "a lane's vote").low << lane
+			mask |= m.certain(&t.operand(vote)[0], 1, "a lane's vote").low << lane
 		}
 	}
-	broadcast(in, wave, cell{bits: mask})
+	return mask
+}
+
+// laneAt gives up on a lane that is not active, as its registers hold anything.
+func laneAt(wave []*thread, lane int) *thread {
+	if lane >= len(wave) || wave[lane] == nil {
+		unsupported("a read of a lane that is not active")
+	}
+	return wave[lane]
 }
 
 func readFirstLane(_ *machine, in *instr, at []slot, wave []*thread) {

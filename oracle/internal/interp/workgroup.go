@@ -65,7 +65,7 @@ func (m *machine) lanes() int { return cmp.Or(m.waveSize, 64) }
 func (m *machine) runItems(fn *function, input Input) (results []cell) {
 	m.grid = input.FullGrid()
 	meets := m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isMeeting) ||
-		m.items > 1 && slices.ContainsFunc(m.module.Funcs(), isShaderBarrier) && !hasThreadVariables(m.module)
+		m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isShaderMeeting) && !hasThreadVariables(m.module)
 	for m.group = range m.grid.NumGroups() {
 		if m.startGroup(); meets {
 			results = append(results, m.runTogether(fn, input)...)
@@ -156,19 +156,34 @@ func isMeeting(f *ir.Func) bool {
 }
 
 func (t *translator) meet(in instr, across func(m *machine, wave []*thread)) {
-	place := &meeting{instr: in, across: across, repeats: t.fn.source.CallAttrs().Conv != "amdgpu_kernel" || isInCycle(in.v.Block())}
+	place := &meeting{instr: in, across: across, repeats: t.isCalled() || isInCycle(in.v.Block())}
 	t.emit(in, func(m *machine, _ *instr, regs []cell) {
 		own := m.thread
 		if own == nil && across == nil && m.items <= 1 { // there is nobody to wait for
 			return
 		}
 		if m.needDispatch(); own == nil {
-			unsupported("a barrier among threads that have static variables")
+			unsupported("a barrier or a wave's operation among threads that have static variables")
 		}
 		if own.meets, own.regs = place, regs; !own.wait(struct{}{}) {
 			panic(abandoned)
 		}
 	})
+}
+
+// isCalled reports whether the module may call the function that is being translated.
+func (t *translator) isCalled() bool {
+	if t.fn.source.CallAttrs().Conv == "amdgpu_kernel" {
+		return false
+	}
+	for _, f := range t.module.Funcs() {
+		for v := range f.Instrs() {
+			if v.Op().IsCall() && (v.Callee() == "" || v.Callee() == t.fn.source.Name()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isInCycle(start *ir.Block) bool {
