@@ -161,5 +161,8 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 	if e.After != "" {
 		fmt.Fprintf(&page, "\n### After the pass\n\n%s", markdown.Block("llvm", e.After))
 	}
+	if header, _, _ := strings.Cut(e.Case, "\n\n"); module != e.Case && strings.HasPrefix(header, ";") {
+		fmt.Fprintf(&page, "\n<details><summary>For irsift, which takes this page as a case</summary>\n\n%s\n</details>\n", markdown.Block("text", header))
+	}
 	return []byte(page.String()), nil
 }

@@ -15,7 +15,9 @@ import (
 // stages lists the passes that run on a case. There are none if the target cannot be stopped between them.
 func (t *Target) stages(ctx context.Context, c *Case) driver.Stages {
 	if d, ok := t.driver.(driver.Staged); ok {
-		return d.Stages(ctx, t.job(c.Module))
+		job := t.job(c.Module)
+		job.Judge = func(other driver.Driver) { t.withoutBaseline().with(other).Judge(ctx, c) }
+		return d.Stages(ctx, job)
 	}
 	return driver.Stages{}
 }

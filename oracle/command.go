@@ -32,6 +32,8 @@ type Options struct {
 	// Untrusted marks a command from a file or database, which is run only if it
 	// is plainly harmless.
 	Untrusted bool
+	// Confined runs a command in an empty folder, as an untrusted one always is.
+	Confined bool
 }
 
 // NewCommand checks that a command may and can run.
@@ -45,10 +47,11 @@ func NewCommand(args []string, options Options) (Command, error) {
 		}
 	}
 	program, err := options.Tools.resolve(args[0])
-	if options.Untrusted && err == nil && filepath.Base(program) != program {
+	confined := options.Untrusted || options.Confined
+	if confined && err == nil && filepath.Base(program) != program {
 		program, err = filepath.Abs(program)
 	}
-	return Command{Args: append([]string{program}, args[1:]...), Timeout: options.Timeout, confined: options.Untrusted}, err
+	return Command{Args: append([]string{program}, args[1:]...), Timeout: options.Timeout, confined: confined}, err
 }
 
 // SplitCommand splits a command line into words as a shell would, but expands nothing.
@@ -91,4 +94,10 @@ func judgeCommand(ctx context.Context, c driver.Command, module []byte) (Verdict
 // Output runs the command, and returns its stdout or else what went wrong.
 func (c Command) Output(ctx context.Context, module []byte) ([]byte, error) {
 	return c.runnable().Output(ctx, module)
+}
+
+// Errors runs the command on no module, and returns its stderr however it ends.
+func (c Command) Errors(ctx context.Context) (string, error) {
+	exit, err := c.runnable().Run(ctx, nil, false)
+	return string(exit.Stderr), err
 }

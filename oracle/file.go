@@ -3,6 +3,7 @@ package oracle
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 type File struct {
 	text.Source
 	bitcode   bool
+	quoted    bool
 	assembler string // the llvm-as for its text
 	choice    sync.Once
 	choiceErr error
@@ -30,7 +32,8 @@ type File struct {
 // bitcodeTimeout allows for the largest file.
 const bitcodeTimeout = 10 * time.Minute
 
-// ReadFile reads a file, or stdin for "-". Bitcode goes through the tools' llvm-dis.
+// ReadFile reads a file, or stdin for "-". Bitcode goes through the tools' llvm-dis,
+// and Markdown gives the IR of its fenced block.
 func ReadFile(ctx context.Context, path string, tools Tools) (*File, error) {
 	in, name := os.Stdin, "<stdin>"
 	if path != "-" {
@@ -50,8 +53,22 @@ func ReadFile(ctx context.Context, path string, tools Tools) (*File, error) {
 		r = sizedReader{buffered, info.Size()}
 	}
 	source, err := text.Read(name, r)
-	return &File{Source: source}, err
+	if err != nil {
+		return nil, err
+	}
+	code, err := unquote(source)
+	return &File{Source: text.Source{Name: name, Text: cmp.Or(code, source.Text)}, quoted: code != ""}, err
 }
+
+// IsQuoted reports whether the text is only a part of the file, which is Markdown.
+func (f *File) IsQuoted() bool { return f.quoted }
+
+// IsMIR reports whether the file is machine IR, which [File.Case] does not read.
+func (f *File) IsMIR() bool { return isMIR(f.Text) }
+
+var mirBody = regexp.MustCompile(`(?m)^\s*body: +\|`)
+
+func isMIR(text string) bool { return strings.Contains(text, "body:") && mirBody.MatchString(text) }
 
 type sizedReader struct {
 	io.Reader
@@ -109,7 +126,7 @@ var impostors = []struct {
 	pattern *regexp.Regexp
 	what    string
 }{
-	{regexp.MustCompile(`(?m)^(--- \||body: +\|)`), "MIR; irsift reads IR, which a .mir file holds in its first part"},
+	{regexp.MustCompile(`(?m)^(--- \||body: +\|)`), "MIR, which only reduce takes"},
 	{regexp.MustCompile(`(?m)^\s*((builtin\.)?module( @\w+| attributes .*)? \{|(llvm|func)\.func |func @|"builtin\.module")`), "MLIR; convert it with mlir-translate --mlir-to-llvmir"},
 	{regexp.MustCompile(`(?m)^(PLEASE submit a bug report|Stack dump:|LLVM ERROR: )`), "a crash log; give the IR that the compiler crashed on"},
 	{regexp.MustCompile(`(?m)^(#\s*(include|define|pragma|\d+ ")|(int|void|static|typedef|struct|template|extern) .*[;{]$)`), "C or C++ source; compile it with clang -S -emit-llvm"},

@@ -1,6 +1,10 @@
 package oracle
 
-import "github.com/irsift/irsift/oracle/internal/platform"
+import (
+	"slices"
+
+	"github.com/irsift/irsift/oracle/internal/platform"
+)
 
 // Option is one option of a command with its value, or a word that is no option.
 type Option struct {
@@ -24,6 +28,11 @@ const (
 
 var optionRoles = map[platform.Role]OptionRole{
 	platform.File: FileOption, platform.Passes: PipelineOption, platform.Processor: MachineOption, platform.FeatureSet: FeatureOption,
+}
+
+// IsHarmless reports whether an option of LLVM's seems to load no code and to touch no file.
+func (o Option) IsHarmless() bool {
+	return !slices.ContainsFunc(platform.ParseOptions(o.Words), func(o platform.Option) bool { return !o.IsHarmless() })
 }
 
 // Options reads the words after the program as LLVM's tools do.

@@ -38,9 +38,14 @@ func (j *job) leads() (leads []lead, err error) {
 	// A command finds crashes as its line is written; a target also finds miscompiles.
 	for _, args := range runCommands(j.file.Text) {
 		leads = append(leads, lead{origin: "a RUN line", command: args, untrusted: true})
-		if spec := oracle.JoinCommand(args); oracle.Supports(spec, compilerCommand|oracle.ComparesResults) {
+		if spec := oracle.JoinCommand(args); oracle.Supports(spec, compilerCommand|oracle.ComparesResults) && !j.machine {
 			leads = append(leads, lead{origin: "a RUN line", target: spec, untrusted: true})
 		}
+	}
+	if j.machine && leads == nil {
+		return nil, errors.New("say which pass fails on the MIR, as in: -- llc -run-pass=greedy -o /dev/null {}")
+	} else if j.machine {
+		return leads, nil
 	}
 	return append(leads, j.guesses()...), nil
 }
@@ -61,7 +66,7 @@ func (j *job) guesses() (leads []lead) {
 }
 
 func (j *job) subjectOf(ctx context.Context, l lead) (subject, error) {
-	options := oracle.Options{Faults: l.faults, Tools: j.Tools, Timeout: j.timeout(), Untrusted: l.untrusted && !j.Trust}
+	options := oracle.Options{Faults: l.faults, Tools: j.Tools, Timeout: j.timeout(), Untrusted: l.untrusted && !j.Trust, Confined: j.confined}
 	if j.Faults != nil {
 		options.Faults = j.Faults
 	}

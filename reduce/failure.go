@@ -105,7 +105,9 @@ func (f *failure) shrinkWith(ctx context.Context, s subject) error {
 }
 
 func reduceCandidate(ctx context.Context, c Candidate, test Test, options Options) (Progress, error) {
-	if c.Case == nil {
+	if c.Case == nil && options.machine {
+		return byMachineCode(ctx, string(c.Text), test, options)
+	} else if c.Case == nil {
 		return byLines(ctx, string(c.Text), test, options)
 	}
 	return Case(ctx, c.Case, test, options)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/irsift/irsift/oracle"
@@ -31,6 +33,10 @@ type FileOptions struct {
 	NoUB bool
 	// KeepCommand leaves the command's passes and options as they are.
 	KeepCommand bool
+	// ToMIR goes on from the reduced IR to the MIR of the pass of llc that fails.
+	ToMIR bool
+	// Triple says for what machine MIR is, if neither it nor the command does.
+	Triple string
 	// Timeout bounds one test. Zero chooses it from the first run.
 	Timeout time.Duration
 
@@ -70,12 +76,16 @@ type Summary struct {
 
 type job struct {
 	FileOptions
-	path     string
-	file     *oracle.File
-	input    Candidate
-	stream   bool // the output cannot be replaced
-	firstRan time.Duration
-	runs     int // outside the search
+	path  string
+	file  *oracle.File
+	input Candidate
+	// extension is what the names of candidates end in.
+	extension     string
+	confined      bool // the command comes from someone else's script
+	machineOutput string
+	stream        bool // the output cannot be replaced
+	firstRan      time.Duration
+	runs          int // outside the search
 }
 
 // File reduces a file, and keeps the best result so far on disk. If ctx ends, it
@@ -85,6 +95,9 @@ func File(ctx context.Context, path string, options FileOptions) (Summary, error
 	j.recheck, j.executed = true, j.NoUB
 	if err := j.load(ctx); err != nil {
 		return Summary{}, err
+	}
+	if j.ToMIR && (j.Script != nil || j.machine || j.stream || j.InPlace) {
+		return Summary{}, errors.New("--to-mir takes IR and an llc command, and writes two new files")
 	}
 	if j.Script != nil {
 		return j.withScript(ctx)
@@ -109,10 +122,21 @@ func (j *job) load(ctx context.Context) (err error) {
 	if j.file, err = oracle.ReadFile(ctx, j.path, j.Tools); err != nil {
 		return err
 	}
+	if j.InPlace && j.file.IsQuoted() {
+		return errors.New("--in-place would replace a page with its IR; give -o")
+	}
+	if j.extension = filepath.Ext(j.path); j.file.IsQuoted() || j.file.IsBitcode() || j.path == "-" {
+		j.extension = ".ll"
+	}
+	if err := j.leaveClang(ctx); err != nil {
+		return err
+	}
 	j.input.Text = []byte(j.file.Text)
 	switch j.input.Case, err = j.file.Case(); {
 	case err != nil && j.NoUB:
 		return err
+	case err != nil && j.file.IsMIR():
+		j.machine, j.extension = true, ".mir"
 	case err != nil:
 		j.say(fmt.Sprintf("warning: %v\nThe file can only be reduced as text, by top-level entity and by line.", err))
 	case j.NoUB:
@@ -130,6 +154,10 @@ func (j *job) load(ctx context.Context) (err error) {
 
 func (j *job) commandSubject(command oracle.Command) commandSubject {
 	s := commandSubject{Command: command}
+	if s.FileName = "case" + j.extension; j.machine && !slices.ContainsFunc(s.Args, func(arg string) bool { return strings.Contains(arg, "{}") }) &&
+		s.Tool() == "llc" { // which takes stdin for IR
+		s.Args = append(s.Args, "{}")
+	}
 	if j.TestBitcode || j.file.IsBitcode() {
 		s.FileName = "case.bc"
 		s.encode = func(ctx context.Context, text []byte) ([]byte, error) { return j.file.Assemble(ctx, text, j.Tools) }
@@ -214,18 +242,64 @@ func (j *job) withScript(ctx context.Context) (Summary, error) {
 		v, err := s.judge(ctx, c)
 		return v.Kind == oracle.Pass, err
 	})
-	j.runs++
-	if always, err := test(ctx, Candidate{}); always || err != nil {
-		return Summary{}, cmp.Or(err, errors.New("the test succeeds even on an empty module, so it does not test for the failure"))
+	always := true
+	for try := 0; try <= flakyConfirmations && always && err == nil; try++ {
+		j.runs++
+		always, err = test(ctx, Candidate{})
+	}
+	if always || err != nil {
+		return Summary{}, cmp.Or(err, errAlways)
 	}
 	options := j.Options
+	j.verifyResult(ctx, &options, nil)
 	j.watch(ctx, &options, plain)
 	result, err := reduceCandidate(ctx, j.input, test, options)
 	if err == nil && j.stuck(result.Best) {
 		j.runs += result.Runs
 		result, err = byLines(ctx, j.file.Text, test, options)
 	}
+	if err == nil && len(result.Best.Text) == 0 {
+		return j.conclude(ctx, Summary{Runs: result.Runs}, j.input, plain, errAlways)
+	}
+	j.warnOfUndefined(result.Best)
 	return j.conclude(ctx, Summary{Runs: result.Runs}, result.Best, plain, err)
+}
+
+var errAlways = errors.New("the test succeeds even on an empty module, so it does not test for the failure")
+
+// warnOfUndefined speaks up if the test has needed a program, and that has gone bad.
+func (j *job) warnOfUndefined(result Candidate) {
+	if result.Case == nil || result.Case.Module.Func("main") == nil || j.NoUB {
+		return
+	}
+	if err := result.Case.WellDefined(); err != nil && j.input.Case.WellDefined() == nil {
+		j.say(fmt.Sprintf("warning: the original is well defined, and the result is not: %v\nIf the test runs it, reduce again with --no-ub.", err))
+	}
+}
+
+// verifyResult has LLVM check what irsift's own verifier may let through, with the newest llvm-as that accepts the original.
+func (j *job) verifyResult(ctx context.Context, options *Options, command []string) {
+	if j.machine {
+		j.verifyMachineCode(ctx, options, command)
+		return
+	}
+	assemblers := j.Tools.FindAll("llvm-as")
+	accepts := func(ctx context.Context, tool string, code []byte) bool {
+		_, err := oracle.Command{Args: []string{tool, "-disable-output"}, Timeout: scriptTimeout}.Output(ctx, code)
+		return err == nil
+	}
+	// The original may be large, so it is read only once a result has been refused.
+	chosen := sync.OnceValue(func() string {
+		for _, tool := range slices.Backward(assemblers) {
+			if accepts(ctx, tool, j.input.Text) {
+				return tool
+			}
+		}
+		return ""
+	})
+	options.isValid = func(ctx context.Context, c Candidate) bool {
+		return assemblers == nil || accepts(ctx, assemblers[len(assemblers)-1], c.Text) || chosen() == "" || accepts(ctx, chosen(), c.Text)
+	}
 }
 
 func plain(c Candidate) []byte {
@@ -255,8 +329,18 @@ func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
 			return Summary{}, cmp.Or(err, fmt.Errorf("%s fails in this way even on an empty module:\n%s", f.subject, v.Detail))
 		}
 	}
+	if c, isCommand := f.subject.(commandSubject); isCommand {
+		j.verifyResult(ctx, &f.options, c.Args)
+	} else if !t.InProcess() {
+		j.verifyResult(ctx, &f.options, nil)
+	}
 	f.guard = j.guard
-	render := func(c Candidate) []byte { return file(f.subject, c) }
+	render := func(c Candidate) []byte {
+		if f.options.machine {
+			return append([]byte("# RUN: "+strings.ReplaceAll(f.String(), "{}", "%s")+"\n"), c.Text...)
+		}
+		return file(f.subject, c)
+	}
 	j.watch(ctx, &f.options, render)
 	err := f.reduce(ctx, j.timeout(), j.KeepCommand)
 	if err == nil && !isTarget && j.stuck(f.best) {
@@ -264,7 +348,11 @@ func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
 		err = f.shrink(ctx, j.timeout())
 	}
 	others, saveErr := j.saveOthers(f.others)
-	return j.conclude(ctx, Summary{Runs: f.runs, Command: f.String(), Verdict: f.verdict(ctx), Others: others}, f.best, render, errors.Join(err, saveErr))
+	s, err := j.conclude(ctx, Summary{Runs: f.runs, Command: f.String(), Verdict: f.verdict(ctx), Others: others}, f.best, render, errors.Join(err, saveErr))
+	if err == nil && j.ToMIR {
+		return j.toMIR(ctx, f, s)
+	}
+	return s, err
 }
 
 func (j *job) conclude(ctx context.Context, s Summary, best Candidate, render func(Candidate) []byte, err error) (Summary, error) {

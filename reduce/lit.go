@@ -10,7 +10,7 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
-var runLine = regexp.MustCompile(`(?m)^\s*;+\s*RUN:\s*(.*?)\s*$`)
+var runLine = regexp.MustCompile(`(?m)^\s*[;#]+\s*RUN:\s*(.*?)\s*$`)
 
 // runCommands returns the command that reads the file in each of lit's RUN lines,
 // to be given the file on stdin and to write to stdout.

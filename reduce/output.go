@@ -17,12 +17,21 @@ func (j *job) chooseOutput() error {
 	switch {
 	case j.InPlace && (j.Output != "" || path == "-"):
 		return errors.New("--in-place needs a file, and no -o")
+	case j.InPlace && j.extension != filepath.Ext(path) && !j.file.IsBitcode() && !j.machine:
+		return errors.New("--in-place would replace source code with its IR; give -o")
 	case j.InPlace:
 		j.Output, j.Bitcode = path, j.Bitcode || j.file.IsBitcode()
 	case j.Output == "" && (j.file.IsBitcode() || j.Bitcode):
 		j.Output = "reduced.bc"
+	case j.Output == "" && j.input.Case == nil && j.extension != "":
+		j.Output = "reduced" + j.extension
 	case j.Output == "":
 		j.Output = "reduced.ll"
+	}
+	if stem := strings.TrimSuffix(j.Output, filepath.Ext(j.Output)); j.ToMIR && j.Output != "-" {
+		if j.machineOutput = stem + ".mir"; j.Output == j.machineOutput {
+			j.Output = stem + ".ll"
+		}
 	}
 	extension := filepath.Ext(j.Output)
 	j.Bitcode = j.Bitcode || extension == ".bc" && !j.InPlace || j.file.IsBitcode() && extension != ".ll" && j.Output != "-"
@@ -84,9 +93,12 @@ func (j *job) saveOthers(others map[string]other) (saved []Other, err error) {
 	if j.stream {
 		return nil, nil
 	}
-	stem := strings.TrimSuffix(j.Output, filepath.Ext(j.Output))
+	stem, extension := strings.TrimSuffix(j.Output, filepath.Ext(j.Output)), ".ll"
+	if j.file.IsMIR() {
+		extension = ".mir"
+	}
 	for n, key := range slices.Sorted(maps.Keys(others)) {
-		path := fmt.Sprintf("%s.other-%d.ll", stem, n+1)
+		path := fmt.Sprintf("%s.other-%d%s", stem, n+1, extension)
 		if sameFile(j.path, path) {
 			continue
 		}

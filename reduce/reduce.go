@@ -59,6 +59,10 @@ type Options struct {
 	retries  int    // the test is known to be flaky
 	recheck  bool   // the test may be
 	strict   bool
+	// isValid, if not nil, is a slow check of the result. After a refusal it checks each candidate.
+	isValid func(context.Context, Candidate) bool
+	admits  bool // it does so from the start
+	machine bool // the text is MIR
 }
 
 // Progress is the state of a reduction.
@@ -67,8 +71,7 @@ type Progress struct {
 	Runs     int
 	Best     Candidate
 	Improved bool // by the last round
-	// Flaky says that the test gave two answers for one candidate, so each "no"
-	// is now asked again.
+	// Flaky says that the test gave two answers for one candidate, so it is now asked several times.
 	Flaky bool
 }
 
@@ -102,14 +105,14 @@ func Case(ctx context.Context, c *oracle.Case, test Test, options Options) (Prog
 		return Candidate{c.State.Case, c.Text}
 	})
 	plan := shrink.NewPlan(shrink.Config{Suspect: options.suspect, Thorough: options.Thorough, Enabled: options.enabled, Strict: options.strict})
-	return r.finish(ctx, func() error {
-		err := r.steps(ctx, plan.Opening)
-		for again := true; again && err == nil; {
-			if err = r.cycle(ctx, plan.Cycle); err == nil {
-				before := r.Accepted
-				err = r.steps(ctx, plan.Closing)
-				again = options.Thorough && r.Accepted > before
+	return r.finish(ctx, func() (err error) {
+		// The last round finds nothing, and tries all that another reduction of the result would.
+		for round, before := 0, -1; r.Accepted > before && err == nil && (round == 0 || options.MaxRounds == 0); round++ {
+			before = r.Accepted
+			if err = r.steps(ctx, plan.Survey); r.Best.State.IsProgram() {
+				r.Best.State = r.Best.State.Runnable()
 			}
+			err = cmp.Or(err, r.steps(ctx, plan.Opening), r.cycle(ctx, plan.Cycle), r.steps(ctx, plan.Closing))
 		}
 		return cmp.Or(err, r.steps(ctx, plan.Naming))
 	})

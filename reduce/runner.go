@@ -13,12 +13,14 @@ type runner[S any] struct {
 	search.Search[S]
 	options Options
 	show    func(search.Candidate[S]) Candidate
+	first   search.Candidate[S]
+	stopped error
 }
 
 func newRunner[S any](
 	first search.Candidate[S], render func(S) (search.Candidate[S], bool), test Test, options Options, show func(search.Candidate[S]) Candidate,
 ) *runner[S] {
-	r := &runner[S]{options: options, show: show}
+	r := &runner[S]{options: options, show: show, first: first}
 	r.Search = search.Search[S]{
 		Best: first, Render: render, Jobs: options.Jobs, Retries: options.retries,
 		Test: func(ctx context.Context, c search.Candidate[S]) (bool, error) { return test.Fails(ctx, show(c)) },
@@ -29,20 +31,35 @@ func newRunner[S any](
 			return options.Progress(r.progress(step, improved))
 		},
 	}
+	if options.admits {
+		r.Admit = r.isValid
+	}
 	return r
 }
 
+func (r *runner[S]) isValid(ctx context.Context, c search.Candidate[S]) bool {
+	return r.options.isValid(ctx, r.show(c))
+}
+
 func (r *runner[S]) progress(step string, improved bool) Progress {
-	return Progress{Step: step, Runs: r.Runs, Best: r.show(r.Best), Improved: improved, Flaky: r.Retries > 0}
+	return Progress{Step: step, Runs: r.Runs, Best: r.show(r.Best), Improved: improved, Flaky: r.isFlaky()}
 }
 
 func (r *runner[S]) steps(ctx context.Context, steps []search.Step[S]) error {
 	for _, step := range steps {
-		if err := r.Run(ctx, step); err != nil {
+		if err := r.run(ctx, step); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// run does nothing once a step has ended with an error.
+func (r *runner[S]) run(ctx context.Context, step search.Step[S]) error {
+	if r.stopped == nil {
+		r.stopped = r.Run(ctx, step)
+	}
+	return r.stopped
 }
 
 // payoff is the record of a step in this reduction.
@@ -69,7 +86,7 @@ func (r *runner[S]) cycle(ctx context.Context, steps []search.Step[S]) error {
 				continue
 			}
 			runs, wins := r.Runs, r.Accepted
-			if err := r.Run(ctx, p.Step); err != nil {
+			if err := r.run(ctx, p.Step); err != nil {
 				return err
 			}
 			p.runs, p.wins = p.runs+r.Runs-runs, p.wins+r.Accepted-wins
@@ -80,21 +97,80 @@ func (r *runner[S]) cycle(ctx context.Context, steps []search.Step[S]) error {
 }
 
 const (
-	rechecks     = 2 // of the result, to notice a flaky test
-	flakyRetries = 5
+	rechecks           = 2  // of the result, to notice a flaky test
+	samples            = 10 // of its answers, to tell in which way it errs
+	flakyRetries       = 5
+	flakyConfirmations = 3
 )
 
-// finish runs a reduction, and again with retries if the test proves flaky.
+func (r *runner[S]) isFlaky() bool { return r.Retries+r.Confirmations > 0 }
+
+// finish runs a reduction. If the result proves to be an accident of the test, or is not valid, it goes back and reduces with more care.
 func (r *runner[S]) finish(ctx context.Context, reduce func() error) (Progress, error) {
 	err := reduce()
-	for i := 0; i < rechecks && err == nil && r.options.recheck && r.Retries == 0 && r.Accepted > 0; i++ {
-		var fails bool
-		r.Runs++
-		if fails, err = r.Test(ctx, r.Best); !fails && err == nil {
-			r.Retries = flakyRetries
-			r.Forget()
-			err = reduce()
+	for again := r.options.recheck; again && err == nil && r.Accepted > 0; {
+		if again, err = r.mendFlakiness(ctx); !again && err == nil {
+			again = r.mendValidity(ctx)
+		}
+		if again && err == nil {
+			err = cmp.Or(r.Report("going back", true), reduce())
 		}
 	}
 	return r.progress("done", false), cmp.Or(ctx.Err(), err)
+}
+
+func (r *runner[S]) yeses(ctx context.Context, c search.Candidate[S], runs int) (n int, err error) {
+	for i := 0; i < runs && err == nil; i++ {
+		var yes bool
+		if yes, err = r.Test(ctx, c); yes {
+			n++
+		}
+		r.Runs++
+	}
+	return n, err
+}
+
+// mendFlakiness reports whether it has had to make the search more careful. A test that says no to the
+// original at times misses failures. One that says yes far less to the result than to the original has invented one.
+func (r *runner[S]) mendFlakiness(ctx context.Context) (mended bool, err error) {
+	if r.Confirmations > 0 {
+		holds, err := r.Holds(ctx, r.Best)
+		if !holds && err == nil {
+			err = r.goBack(ctx)
+		}
+		return false, err
+	}
+	if n, err := r.yeses(ctx, r.Best, rechecks); n == rechecks && len(r.Best.Text) > 0 || err != nil {
+		return false, err
+	}
+	original, err := r.yeses(ctx, r.first, samples)
+	result, resultErr := r.yeses(ctx, r.Best, samples)
+	if original < samples && r.Retries == 0 {
+		r.Retries, mended = flakyRetries, true
+		r.Forget()
+	}
+	if err = cmp.Or(err, resultErr); err == nil && (2*result < original || original == samples && result < samples) {
+		r.Confirmations = flakyConfirmations
+		return true, r.goBack(ctx)
+	}
+	return mended, err
+}
+
+func (r *runner[S]) goBack(ctx context.Context) (err error) {
+	r.GoBack(func(c search.Candidate[S]) bool {
+		holds, testErr := r.Holds(ctx, c)
+		err = cmp.Or(err, testErr)
+		return holds
+	})
+	return err
+}
+
+// mendValidity reports whether the result was invalid, so that each candidate is checked from now on.
+func (r *runner[S]) mendValidity(ctx context.Context) bool {
+	if r.options.isValid == nil || r.Admit != nil || r.isValid(ctx, r.Best) {
+		return false
+	}
+	r.Admit = r.isValid
+	r.GoBack(func(c search.Candidate[S]) bool { return r.isValid(ctx, c) })
+	return true
 }

@@ -32,8 +32,9 @@ func reduceCommand() *cobra.Command {
 		Long: "Make a failing file as small as it can be.\n\n" +
 			"With no test, it finds out how the file fails: from its case header, its RUN lines, or by\n" +
 			"trying opt and llc. In COMMAND, {} stands for the file; without {} it is on stdin.",
-		Example: "  reduce crash.ll\n  reduce crash.ll -- llc -global-isel -o /dev/null {}\n  reduce --test=interesting.sh big.bc",
-		RunE:    r.run,
+		Example: "  reduce crash.ll\n  reduce crash.ll -- llc -global-isel -o /dev/null {}\n  reduce --test=interesting.sh big.bc\n" +
+			"  reduce clang-crash.sh\n  reduce a.c -- clang -O2 -c\n  reduce f.mir -- llc -run-pass=greedy -o /dev/null {}",
+		RunE: r.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&r.Output, "output", "o", "", "the result's `file` (default reduced.ll, or reduced.bc for bitcode)")
@@ -52,7 +53,9 @@ func reduceCommand() *cobra.Command {
 	flags.IntVar(&r.MaxRounds, "max-pass-iterations", 0, "repeat the reductions at most this often (default while they help)")
 	flags.BoolVar(&r.Bitcode, "output-bitcode", false, "write the result as bitcode")
 	flags.BoolVar(&r.TestBitcode, "write-tmp-files-as-bitcode", false, "give the test bitcode")
-	flags.StringVarP(&r.language, "language", "x", "ir", "the input's language, which must be ir")
+	flags.StringVarP(&r.language, "language", "x", "ir", "the input's language, ir or mir, which its text says too")
+	flags.BoolVar(&r.ToMIR, "to-mir", false, "go on from the reduced IR to the MIR of the pass of llc that fails")
+	flags.StringVar(&r.Triple, "mtriple", "", "the `triple` of MIR that names none, for a test script")
 	flags.BoolVarP(&r.verbose, "verbose", "v", false, "print a line for each round of tests")
 	faultsFlag(cmd, &r.Faults)
 	toolsFlag(cmd, &r.Tools)
@@ -62,7 +65,7 @@ func reduceCommand() *cobra.Command {
 		flags.Bool(name, false, "")
 		flags.Lookup(name).Hidden = true
 	}
-	for _, name := range []string{"starting-granularity-level", "reduce-callsite-inline-threshold", "ir-passes", "mtriple"} {
+	for _, name := range []string{"starting-granularity-level", "reduce-callsite-inline-threshold", "ir-passes"} {
 		flags.String(name, "", "")
 		flags.Lookup(name).Hidden = true
 	}
@@ -103,8 +106,8 @@ func (r *reduceFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	switch ways := slices.DeleteFunc([]bool{r.test != "", r.Target != "", r.Command != nil}, func(given bool) bool { return !given }); {
-	case r.language != "ir":
-		return errors.New("only IR can be reduced, not " + r.language)
+	case r.language != "ir" && r.language != "mir":
+		return errors.New("only IR and MIR can be reduced, not " + r.language)
 	case len(ways) > 1:
 		return usageError(cmd, errors.New("give only one of --test, --target and a command"))
 	case r.test != "":

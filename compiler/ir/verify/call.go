@@ -30,6 +30,7 @@ func (c *checker) call(v *ir.Value) {
 		}
 	}
 	c.bundleTokens(v)
+	c.hasTokens = c.hasTokens || v.Type() == ir.Token
 	if v.Flags().Has(ir.MustTail) {
 		c.mustTail(v)
 	}
@@ -55,7 +56,7 @@ func (c *checker) bundleTokens(v *ir.Value) {
 		case "funclet":
 			c.need(bundle.Len == 1 && rest[0].Op().IsPad(), "a funclet bundle holds one pad")
 		case "convergencectrl":
-			c.need(bundle.Len == 1 && strings.HasPrefix(rest[0].Intrinsic(), "experimental.convergence."),
+			c.need(bundle.Len == 1 && strings.HasPrefix(rest[0].Intrinsic(), convergencePrefix),
 				"a convergencectrl bundle holds one convergence token")
 		}
 		rest = rest[bundle.Len:]

@@ -61,8 +61,12 @@ func (c *checker) body(f *ir.Func) {
 		}
 	}
 	c.cfg = ir.NewCFG(f)
+	c.hasTokens = false
 	for _, b := range f.Blocks() {
 		c.block(b)
+	}
+	if c.hasTokens {
+		c.convergence(f)
 	}
 }
 

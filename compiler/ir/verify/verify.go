@@ -28,7 +28,7 @@ func (e *Error) Error() string {
 
 // ruleSet holds rules that only some releases have, or whose breach makes LLVM
 // drop the debug info with a warning.
-type ruleSet uint8
+type ruleSet uint16
 
 const (
 	pointeeTypes ruleSet = 1 << iota
@@ -39,6 +39,8 @@ const (
 	attributeTypes
 	resolverDefined
 	threadLocalOperand
+	convergence
+	metadataShapes
 )
 
 // Checker verifies modules. The zero Checker has the rules of [Module].
@@ -75,6 +77,8 @@ type checker struct {
 	fn    *ir.Func
 	cfg   *ir.CFG
 	place []int32 // by ID, one more than an instruction's index in its block
+	// hasTokens says that the function has a call that gives one.
+	hasTokens bool
 
 	labels                  map[*ir.Func]map[string]*ir.Block
 	aliases                 map[*ir.Global]int // the length of each one's chain; zero while it is being followed

@@ -34,6 +34,7 @@ type Command struct {
 	CPU *atomic.Int64
 
 	recording *signal.Recording
+	heard     func(stderr []byte)
 }
 
 func (c Command) String() string { return Join(c.Args) }
@@ -94,6 +95,9 @@ func (c Command) Run(ctx context.Context, module []byte, keepStdout bool) (child
 	exit, err := run(ctx, spec)
 	if c.CPU != nil {
 		c.CPU.Add(int64(exit.CPU))
+	}
+	if c.heard != nil {
+		c.heard(exit.Stderr)
 	}
 	return exit, err
 }

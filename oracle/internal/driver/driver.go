@@ -87,6 +87,8 @@ type Job struct {
 	ForRun bool
 	// Recording, if not nil, watches one of LLVM's tools as it compiles.
 	Recording *signal.Recording
+	// Judge, if not nil, judges the module's case with another driver.
+	Judge func(Driver)
 }
 
 // Traits say what a driver is like.

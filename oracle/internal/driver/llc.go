@@ -171,7 +171,19 @@ func hasCodeFor(assembly string, m *ir.Module) bool {
 	return !expected && assembly != "" || m.NumInstrs() == 0
 }
 
-func (l *llc) Stages(ctx context.Context, job Job) Stages { return l.optionalStages(ctx, job) }
+// Stages listens while a CPU's case is judged, as its thunks are compiled with it and shift the passes' numbers.
+func (l *llc) Stages(ctx context.Context, job Job) Stages {
+	stages := l.optionalStages(ctx, job)
+	if listener, _ := l.plus(noLimit).(*llc); job.Judge != nil && l.expected(l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple))).Code == Object {
+		listener.command.heard = func(stderr []byte) {
+			if passes := stagesIn(stderr); passes != nil {
+				stages.Passes = passes
+			}
+		}
+		job.Judge(listener)
+	}
+	return stages
+}
 
 func (l *llc) RandomOptions(_ context.Context, random *rand.Rand) []string {
 	// One batch in four tries GlobalISel, which leaves to the other selector what it says that it cannot do.

@@ -107,14 +107,18 @@ func (t *tool) backendProfile(m platform.Machine) Profile {
 
 var bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on (.*)`)
 
+func bisectLimit(n int) string { return fmt.Sprint("-opt-bisect-limit=", n) }
+
 // optionalStages lists the passes that -opt-bisect-limit can skip.
 func (t *tool) optionalStages(ctx context.Context, job Job) Stages {
-	limit := func(n int) string { return fmt.Sprint("-opt-bisect-limit=", n) }
-	stages := Stages{HasRequired: true, UpTo: func(n int) Driver { return t.plus(limit(n)) }}
 	// A run that fails has still named the passes up to there.
-	exit, _ := t.command.plus(limit(1<<30)).within(job.Timeout).Run(ctx, text.Append(nil, job.Module), false)
-	for _, m := range bisectLine.FindAllStringSubmatch(string(exit.Stderr), -1) {
-		stages.Passes = append(stages.Passes, Stage{crash.PassName(m[1]), m[2]})
+	exit, _ := t.command.plus(noLimit).within(job.Timeout).Run(ctx, text.Append(nil, job.Module), false)
+	return Stages{HasRequired: true, Passes: stagesIn(exit.Stderr), UpTo: func(n int) Driver { return t.plus(bisectLimit(n)) }}
+}
+
+func stagesIn(stderr []byte) (passes []Stage) {
+	for _, m := range bisectLine.FindAllStringSubmatch(string(stderr), -1) {
+		passes = append(passes, Stage{crash.PassName(m[1]), m[2]})
 	}
-	return stages
+	return passes
 }

@@ -271,7 +271,9 @@ func (p *Program) count(t *ir.Type) int {
 	case ir.KindVoid, ir.KindMetadata, ir.KindToken:
 		return 0
 	case ir.KindInt, ir.KindFloat, ir.KindPointer:
-		if width := p.layout.Bits(t); width > maxWidth || t.IsPointer() && width > 64 {
+		if width := p.layout.Bits(t); width > maxWidth {
+			unsupported(fmt.Sprintf("the type %s, which is wider than the limit of %d bits", t, maxWidth))
+		} else if t.IsPointer() && width > 64 {
 			unsupported("the type " + t.String())
 		}
 		return 1
@@ -294,7 +296,7 @@ func (p *Program) count(t *ir.Type) int {
 		n = min(t.Len(), maxCells+1) * p.count(t.Elem())
 	}
 	if n > maxCells || t.Len() > maxCells {
-		unsupported("a value with too many members")
+		unsupported(fmt.Sprintf("a value with more members than the limit of %d", maxCells))
 	}
 	p.cells[t] = n
 	return n
@@ -324,4 +326,15 @@ func (p *Program) Leaves(t *ir.Type) ([]*ir.Type, bool) {
 		return nil, false
 	}
 	return appendLeaves(nil, t), true
+}
+
+// RefusedParam says why a function can be given no inputs.
+func RefusedParam(m *ir.Module, f *ir.Func) string {
+	p := Load(m, Every)
+	for _, param := range f.Params() {
+		if s := attempt(func() { p.count(param.Type()) }); s != nil {
+			return s.why
+		}
+	}
+	return "a type that cannot be interpreted"
 }

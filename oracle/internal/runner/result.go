@@ -144,7 +144,7 @@ func compare(ctx context.Context, c *Case, trials []Trial, observe observer) (r 
 		}
 		count := counter{Function: Function{Name: t.Func.Name()}}
 		if t.Inputs == nil {
-			count.add(cannotRun("unsupported: @" + t.Func.Name() + " takes a type that cannot be interpreted"))
+			count.add(cannotRun("unsupported: @" + t.Func.Name() + " takes " + interp.RefusedParam(c.Module, t.Func)))
 			r.Functions = append(r.Functions, count.finish())
 			continue
 		}

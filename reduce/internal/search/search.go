@@ -10,6 +10,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"sort"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -63,17 +64,46 @@ type Search[S any] struct {
 	// Report is called after each round of tests.
 	Report func(step string, improved bool) error
 	Jobs   int
-	// Retries is how often a candidate that does not fail is tried again.
-	Retries int
+	// Admit, if not nil, must accept a candidate before it is tested. It is for checks that are too slow for Render.
+	Admit func(context.Context, Candidate[S]) bool
+	// Retries is how many more noes it takes to give a candidate up, and Confirmations how many more yeses to accept it.
+	Retries, Confirmations int
 
 	Best     Candidate[S]
 	Runs     int
 	Accepted int
 	tried    map[[sha256.Size]byte]bool
+	earlier  []S // the states that were best, from the first
 }
 
 // Forget clears the record of what was tried.
 func (s *Search[S]) Forget() { s.tried = nil }
+
+// Take makes a candidate that has been seen to fail the best.
+func (s *Search[S]) Take(c Candidate[S]) {
+	s.Best, s.earlier = c, append(s.earlier, s.Best.State)
+	s.Accepted++
+}
+
+// GoBack makes the last state that holds the best again. The first is taken to hold, and none after one that does not.
+func (s *Search[S]) GoBack(holds func(Candidate[S]) bool) {
+	at := func(i int) Candidate[S] {
+		c, _ := s.Render(s.earlier[i])
+		return c
+	}
+	if n := len(s.earlier); n > 0 {
+		last := sort.Search(n-1, func(i int) bool { return !holds(at(i + 1)) })
+		s.Best, s.earlier = at(last), s.earlier[:last]
+	}
+	s.Forget()
+}
+
+// Holds tests a candidate outside any step.
+func (s *Search[S]) Holds(ctx context.Context, c Candidate[S]) (bool, error) {
+	a := &attempt[S]{candidate: c}
+	err := s.test(ctx, []*attempt[S]{a})
+	return a.fails, err
+}
 
 type attempt[S any] struct {
 	chunk     []Offer
@@ -122,8 +152,7 @@ func (s *Search[S]) Run(ctx context.Context, step Step[S]) error {
 // on top of it.
 func (s *Search[S]) accept(step Step[S], won []*attempt[S], pending [][]Offer) [][]Offer {
 	slices.SortStableFunc(won, func(a, b *attempt[S]) int { return compare(a.candidate, b.candidate) })
-	s.Best = won[0].candidate
-	s.Accepted++
+	s.Take(won[0].candidate)
 	var others []Offer
 	for _, a := range won[1:] {
 		others = append(others, a.chunk...)
@@ -172,8 +201,15 @@ func (s *Search[S]) test(ctx context.Context, round []*attempt[S]) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	for _, a := range round {
 		group.Go(func() (err error) {
-			for ; a.runs <= s.Retries && !a.fails && err == nil; a.runs++ {
-				a.fails, err = s.Test(groupCtx, a.candidate)
+			if s.Admit != nil && !s.Admit(groupCtx, a.candidate) {
+				return nil
+			}
+			for yeses := 0; a.runs-yeses <= s.Retries && !a.fails && err == nil; a.runs++ {
+				var yes bool
+				if yes, err = s.Test(groupCtx, a.candidate); yes {
+					yeses++
+				}
+				a.fails = yeses > s.Confirmations
 			}
 			return err
 		})

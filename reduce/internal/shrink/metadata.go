@@ -149,6 +149,7 @@ var debugFields = perName(func(s *State) (keys []string) {
 		for _, field := range n.Fields() {
 			key := field.Key()
 			switch lostFile := key == "line" && doomed["file "+n.Name()] && n.Name() == "DISubprogram"; {
+			case key == "column" && doomed["line "+n.Name()]:
 			case !doomed[key+" "+n.Name()] && !lostFile:
 				fields = append(fields, field)
 			case key == "types":
@@ -185,30 +186,3 @@ var debugScopes = perName(func(s *State) []string { return ifSo(hasDebugInfo(s.m
 		return n
 	})
 }).named("di-metadata")
-
-// tuples halves the lists that debug info and attachments lead to.
-var tuples = perName(func(s *State) (ids []string) {
-	flags := map[uint32]bool{}
-	for _, list := range s.module().Header().Named {
-		for _, m := range list.Nodes {
-			flags[m.Ref()] = true
-		}
-	}
-	for id, n := range s.module().Nodes() {
-		if n.Name() == "" && len(n.Fields()) > 1 && !flags[id] && n.Fields()[len(n.Fields())-1].Kind() == ir.MetaRef {
-			ids = append(ids, strconv.Itoa(int(id)))
-		}
-	}
-	return ids
-}, func(e *edit, doomed map[string]bool) {
-	short := map[*ir.Node]bool{}
-	for id, n := range e.m.Nodes() {
-		short[n] = doomed[strconv.Itoa(int(id))]
-	}
-	e.mapNodes(func(n *ir.Node) *ir.Node {
-		if short[n] {
-			return n.WithFields(n.Fields()[:len(n.Fields())/2])
-		}
-		return n
-	})
-}).named("distinct-metadata", "di-metadata")

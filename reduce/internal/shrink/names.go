@@ -70,7 +70,17 @@ var symbolNames = perName(func(s *State) (names []string) {
 		}
 	}
 	return names
-}, func(e *edit, doomed map[string]bool) {
+}, (*edit).rename).named("names")
+
+// mainName finds out whether the test needs a program, or only its code.
+var mainName = perName(func(s *State) []string {
+	if s.IsProgram() && !s.executed {
+		return []string{"main"}
+	}
+	return nil
+}, (*edit).rename).named("names")
+
+func (e *edit) rename(doomed map[string]bool) {
 	names, refs := counter{}, map[string]*ir.Value{}
 	for _, s := range slices.Collect(e.m.Symbols()) {
 		stem, name := "g", s.Name()
@@ -97,7 +107,7 @@ var symbolNames = perName(func(s *State) (names []string) {
 		e.c = e.c.With(e.m)
 		e.c.Entry = refs[e.c.Entry].Name()
 	}
-}).named("names")
+}
 
 // nodeNumbers counts the metadata from zero again.
 var nodeNumbers = perName(func(s *State) []string {

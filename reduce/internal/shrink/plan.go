@@ -12,7 +12,8 @@ type Step = search.Step[*State]
 
 // Plan is the order of the steps.
 type Plan struct {
-	Opening []Step // once, to find the function and the region that matter
+	Survey  []Step // to find the functions that matter
+	Opening []Step // to find the region that does
 	Cycle   []Step // while they remove instructions
 	Closing []Step // to tidy
 	Naming  []Step // once, as it may add bytes
@@ -49,18 +50,22 @@ func wholes(parts ...reduction) []reduction {
 	return parts
 }
 
-func opening(suspect string) []row {
+func survey(suspect string) []row {
 	return []row{
 		{atOnce, 0, all(otherFunctions(suspect))},
 		{atOnce, 0, wholes(unusedSymbols, aliases, linkages, debugInfo)},
 		{inHalves, 0, all(functionBodies)},
-		{singly, 0, all(isolated)},
-		{atOnce, 0, all(branches.only(true))},
-		{atOnce, 0, wholes(hoistBlocks.only(false))},
-		{inHalves, 0, all(basicBlocks)},
-		{inHalves, 0, all(instructions)},
-		{atOnce, 0, wholes(parameters(false), results(false), attachments, namedMetadata, attributes, functionData, moduleData, flags, alignments, initialisers)},
+		{atOnce, 0, all(mainName)},
 	}
+}
+
+var opening = []row{
+	{singly, 0, all(isolated)},
+	{atOnce, 0, all(branches.only(true))},
+	{atOnce, 0, wholes(hoistBlocks.only(false))},
+	{inHalves, 0, all(basicBlocks)},
+	{inHalves, 0, all(instructions)},
+	{atOnce, 0, wholes(parameters(false), results(false), attachments, namedMetadata, attributes, functionData, moduleData, flags, alignments, initialisers)},
 }
 
 var cycle = []row{
@@ -92,7 +97,9 @@ var closing = []row{
 		unusedSymbols, aliases, symbolKeywords, initialisers, functionData, moduleData, attachments, namedMetadata,
 		attributes, bundles, atomics, flags, alignments, parameters(false), results(false), debugFields, locations,
 	)},
-	{atOnce, 4, all(targetFeatures, tuples, declaredParameters, globalsToNull)},
+	{atOnce, 0, all(tableMembers, tupleMembers)},
+	{atOnce, 0, all(onlyMembers, tupleLinks)},
+	{atOnce, 4, all(targetFeatures, declaredParameters, globalsToNull)},
 	{atOnce, 2, all(narrowAggregates(1))},
 	{atOnce, 2, all(narrowAggregates(2), narrowVectors(2), narrowInts(32))},
 	{atOnce, 2, all(constantsToZero)},
@@ -111,7 +118,7 @@ var naming = row{atOnce, 0, all(nodeNumbers, localNames, symbolNames)}
 
 // Names lists the names of the reductions.
 func Names() (names []string) {
-	for _, r := range slices.Concat(opening(""), cycle, thoroughCycle, closing, thoroughClosing, []row{naming}) {
+	for _, r := range slices.Concat(survey(""), opening, cycle, thoroughCycle, closing, thoroughClosing, []row{naming}) {
 		for _, part := range r.parts {
 			names = append(names, part.names...)
 		}
@@ -122,7 +129,7 @@ func Names() (names []string) {
 
 // NewPlan returns the steps that a configuration asks for.
 func NewPlan(config Config) Plan {
-	p := Plan{Opening: config.steps(opening(config.Suspect)), Cycle: config.steps(cycle), Closing: config.steps(closing)}
+	p := Plan{Survey: config.steps(survey(config.Suspect)), Opening: config.steps(opening), Cycle: config.steps(cycle), Closing: config.steps(closing)}
 	if config.Thorough {
 		p.Cycle = append(p.Cycle, config.steps(thoroughCycle)...)
 		p.Closing = append(p.Closing, config.steps(thoroughClosing)...)

@@ -26,12 +26,14 @@ type settings struct {
 	checker verify.Checker
 	// executed says that the case is run, so values stand for what they were.
 	executed bool
+	// status, if not nil, is the type that @main must go on returning.
+	status *ir.Type
 }
 
 // NewState starts a reduction. If the case is executed, as for a miscompile,
 // reductions try to keep its behaviour, and never bring in undef or poison.
 func NewState(c *oracle.Case, executed bool) *State {
-	s := &State{Case: c, settings: &settings{verify.Like(c.Module), executed}, kept: map[string]bool{}}
+	s := &State{Case: c, settings: &settings{checker: verify.Like(c.Module), executed: executed}, kept: map[string]bool{}}
 	r := findReachable(c.Module, nil)
 	for symbol := range c.Module.Symbols() {
 		if !r.symbols[symbol.Name()] {
@@ -39,6 +41,17 @@ func NewState(c *oracle.Case, executed bool) *State {
 		}
 	}
 	return s
+}
+
+// IsProgram reports whether the case has @main, and names no other entry.
+func (s *State) IsProgram() bool {
+	main := s.module().Func("main")
+	return main != nil && !main.IsDecl() && s.Case.Entry == ""
+}
+
+// Runnable returns a program whose reductions keep it one that can be run.
+func (s *State) Runnable() *State {
+	return &State{Case: s.Case, kept: s.kept, settings: &settings{s.checker, true, s.module().Func("main").Result()}}
 }
 
 func (s *State) module() *ir.Module { return s.Case.Module }
@@ -53,7 +66,7 @@ func (s *State) valueOf(v *ir.Value) *ir.Value {
 
 // Render prints a state, if it is valid.
 func Render(s *State) (search.Candidate[*State], bool) {
-	if s == nil || s.checker.Module(s.module()) != nil {
+	if s == nil || s.status != nil && s.IsProgram() && s.module().Func("main").Result() != s.status || s.checker.Module(s.module()) != nil {
 		return search.Candidate[*State]{}, false
 	}
 	return search.Candidate[*State]{State: s, Text: text.Append(nil, s.module()), Weight: weigh(s.module())}, true

@@ -177,6 +177,10 @@ var functionData = perSymbol(func(s *State, symbol *ir.Symbol) (parts []string) 
 	f.SetData(keepIf(f.Data(), func(data ir.FuncData) bool { return data.Keyword != part }))
 }).named("function-data")
 
+// noMachine is the step between a triple and none. A backend that needed the triple refuses
+// it, where with none it would take its default, and might fail there in another way.
+const noMachine = "unknown"
+
 var moduleData = perName(func(s *State) (parts []string) {
 	h := s.module().Header()
 	for part, present := range map[string]bool{"source": h.SourceFile != nil, "asm": h.Asm != nil, "triple": h.Triple != "", "layout": h.Layout != nil} {
@@ -194,8 +198,10 @@ var moduleData = perName(func(s *State) (parts []string) {
 		if parts["asm"] {
 			h.Asm = nil
 		}
-		if parts["triple"] {
+		if parts["triple"] && h.Triple == noMachine {
 			h.Triple = ""
+		} else if parts["triple"] {
+			h.Triple = noMachine
 		}
 		if parts["layout"] {
 			h.Layout = nil
