@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/irsift/irsift/oracle"
@@ -83,9 +84,12 @@ type job struct {
 	extension     string
 	confined      bool // the command comes from someone else's script
 	machineOutput string
-	stream        bool // the output cannot be replaced
-	firstRan      time.Duration
-	runs          int // outside the search
+	// unproven says that the test has not yet refused anything, and unsaved that the best is not yet on disk.
+	unproven atomic.Bool
+	unsaved  bool
+	stream   bool // the output cannot be replaced
+	firstRan time.Duration
+	runs     int // outside the search
 }
 
 // File reduces a file, and keeps the best result so far on disk. If ctx ends, it
@@ -201,7 +205,8 @@ func (j *job) noteFlaky(flaky bool) {
 func (j *job) watch(ctx context.Context, options *Options, render func(Candidate) []byte) {
 	options.Progress = func(p Progress) error {
 		j.noteFlaky(p.Flaky)
-		if p.Improved {
+		if j.unsaved = j.unsaved || p.Improved; j.unsaved && !j.unproven.Load() {
+			j.unsaved = false
 			if err := j.save(ctx, render(p.Best), false); err != nil {
 				return err
 			}
@@ -235,31 +240,35 @@ func (j *job) withScript(ctx context.Context) (Summary, error) {
 		return Summary{}, fmt.Errorf("%s is not interesting: the test must succeed on it, but gives %s", j.file.Name, v.Title)
 	}
 	s = s.withTimeout(j.timeout())
+	// Nothing is saved until the test has said no to something.
+	j.unproven.Store(true)
 	test := TestFunc(func(ctx context.Context, c Candidate) (bool, error) {
 		if c.Text != nil && !j.guard(c) {
 			return false, nil
 		}
 		v, err := s.judge(ctx, c)
+		if v.Kind != oracle.Pass && err == nil {
+			j.unproven.Store(false)
+		}
 		return v.Kind == oracle.Pass, err
 	})
-	always := true
-	for try := 0; try <= flakyConfirmations && always && err == nil; try++ {
-		j.runs++
-		always, err = test(ctx, Candidate{})
-	}
-	if always || err != nil {
-		return Summary{}, cmp.Or(err, errAlways)
-	}
 	options := j.Options
 	j.verifyResult(ctx, &options, nil)
 	j.watch(ctx, &options, plain)
 	result, err := reduceCandidate(ctx, j.input, test, options)
-	if err == nil && j.stuck(result.Best) {
+	if err == nil && j.stuck(ctx, result.Best, test) {
 		j.runs += result.Runs
 		result, err = byLines(ctx, j.file.Text, test, options)
 	}
-	if err == nil && len(result.Best.Text) == 0 {
-		return j.conclude(ctx, Summary{Runs: result.Runs}, j.input, plain, errAlways)
+	if err == nil && j.unproven.Load() {
+		j.runs++
+		_, err = test(ctx, Candidate{})
+	}
+	switch isEmpty := len(result.Best.Text) == 0; {
+	case j.unproven.Load():
+		return Summary{}, cmp.Or(err, errAlways)
+	case isEmpty && err == nil: // by a mistake of the test's, every time
+		return j.conclude(ctx, Summary{Runs: result.Runs}, Candidate{Text: j.input.Text}, plain, errAlways)
 	}
 	j.warnOfUndefined(result.Best)
 	return j.conclude(ctx, Summary{Runs: result.Runs}, result.Best, plain, err)
@@ -309,14 +318,17 @@ func plain(c Candidate) []byte {
 	return c.Case.Text()
 }
 
-// stuck reports that no reprinted form of the input was seen to fail, as when the
-// failure needs a comment or a use-list order.
-func (j *job) stuck(best Candidate) bool {
-	stuck := j.input.Case != nil && best.Case != nil && best.Case.Module == j.input.Case.Module && !j.NoUB && j.Passes == nil && j.SkipPasses == nil
-	if stuck {
-		j.say("warning: no change to the IR keeps the failure; reducing the file as text")
+// stuck reports that no reprinted form of the input fails, as when the failure needs a comment or a use-list order.
+func (j *job) stuck(ctx context.Context, best Candidate, test Test) bool {
+	if j.input.Case == nil || best.Case == nil || best.Case.Module != j.input.Case.Module || j.NoUB || j.Passes != nil || j.SkipPasses != nil {
+		return false
 	}
-	return stuck
+	j.runs++
+	if fails, err := test.Fails(ctx, best); fails || err != nil {
+		return false
+	}
+	j.say("warning: no change to the IR keeps the failure; reducing the file as text")
+	return true
 }
 
 func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
@@ -343,7 +355,7 @@ func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
 	}
 	j.watch(ctx, &f.options, render)
 	err := f.reduce(ctx, j.timeout(), j.KeepCommand)
-	if err == nil && !isTarget && j.stuck(f.best) {
+	if err == nil && !isTarget && j.stuck(ctx, f.best, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return f.shownBy(ctx, f.subject, c) })) {
 		f.best = Candidate{Text: j.input.Text}
 		err = f.shrink(ctx, j.timeout())
 	}

@@ -105,17 +105,37 @@ func Case(ctx context.Context, c *oracle.Case, test Test, options Options) (Prog
 		return Candidate{c.State.Case, c.Text}
 	})
 	plan := shrink.NewPlan(shrink.Config{Suspect: options.suspect, Thorough: options.Thorough, Enabled: options.enabled, Strict: options.strict})
-	return r.finish(ctx, func() (err error) {
-		// The last round finds nothing, and tries all that another reduction of the result would.
-		for round, before := 0, -1; r.Accepted > before && err == nil && (round == 0 || options.MaxRounds == 0); round++ {
-			before = r.Accepted
-			if err = r.steps(ctx, plan.Survey); r.Best.State.IsProgram() {
-				r.Best.State = r.Best.State.Runnable()
+	return r.finish(ctx, func() error {
+		// Once it is named, a store that only kept a value alive is like any other, and may go in more ways.
+		for {
+			named := r.Best
+			err := shrinkFully(ctx, r, plan)
+			hadSinks := r.Best.State.HasSinks()
+			if err = cmp.Or(err, r.steps(ctx, plan.Naming)); err != nil || !hadSinks || options.MaxRounds != 0 {
+				return err
 			}
-			err = cmp.Or(err, r.steps(ctx, plan.Opening), r.cycle(ctx, plan.Cycle), r.steps(ctx, plan.Closing))
+			if len(r.Best.Text) >= len(named.Text) && r.Best.Weight >= named.Weight {
+				r.Best = named
+				return nil
+			}
 		}
-		return cmp.Or(err, r.steps(ctx, plan.Naming))
 	})
+}
+
+// shrinkFully ends with a round that finds nothing, and has tried all that another reduction of the result would.
+func shrinkFully(ctx context.Context, r *runner[*shrink.State], plan shrink.Plan) (err error) {
+	for round, before := 0, -1; r.Accepted > before && err == nil && (round == 0 || r.options.MaxRounds == 0); round++ {
+		before = r.Accepted
+		if err = r.steps(ctx, plan.Survey); r.Best.State.IsProgram() {
+			r.Best.State = r.Best.State.Runnable()
+		}
+		if err = cmp.Or(err, r.steps(ctx, plan.Opening)); r.options.Thorough && round == 0 {
+			err = cmp.Or(err, r.cycle(ctx, plan.Cycle)) // as to tidy thoroughly costs a test for each operand
+		}
+		// Tidying comes first, so that the cycle's last refusals are of the final text and need no repeating.
+		err = cmp.Or(err, r.steps(ctx, plan.Closing), r.cycle(ctx, plan.Cycle))
+	}
+	return err
 }
 
 // byLines reduces any text, by top-level entity and by line.

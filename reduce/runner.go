@@ -15,6 +15,7 @@ type runner[S any] struct {
 	show    func(search.Candidate[S]) Candidate
 	first   search.Candidate[S]
 	stopped error
+	renamed bool // the last step has only changed names
 }
 
 func newRunner[S any](
@@ -56,8 +57,9 @@ func (r *runner[S]) steps(ctx context.Context, steps []search.Step[S]) error {
 
 // run does nothing once a step has ended with an error.
 func (r *runner[S]) run(ctx context.Context, step search.Step[S]) error {
-	if r.stopped == nil {
+	if before := r.Accepted; r.stopped == nil {
 		r.stopped = r.Run(ctx, step)
+		r.renamed = step.MayGrow && r.Accepted > before
 	}
 	return r.stopped
 }
@@ -97,7 +99,7 @@ func (r *runner[S]) cycle(ctx context.Context, steps []search.Step[S]) error {
 }
 
 const (
-	rechecks           = 2  // of the result, to notice a flaky test
+	rechecks           = 2  // yeses that the result must have had in a row, to notice a flaky test
 	samples            = 10 // of its answers, to tell in which way it errs
 	flakyRetries       = 5
 	flakyConfirmations = 3
@@ -140,7 +142,11 @@ func (r *runner[S]) mendFlakiness(ctx context.Context) (mended bool, err error) 
 		}
 		return false, err
 	}
-	if n, err := r.yeses(ctx, r.Best, rechecks); n == rechecks && len(r.Best.Text) > 0 || err != nil {
+	runs := rechecks
+	if r.renamed { // which took a yes for the same module
+		runs--
+	}
+	if n, err := r.yeses(ctx, r.Best, runs); n == runs && len(r.Best.Text) > 0 || err != nil {
 		return false, err
 	}
 	original, err := r.yeses(ctx, r.first, samples)

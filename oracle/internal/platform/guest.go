@@ -81,6 +81,7 @@ var (
 	s390xGuest = Guest{
 		QEMU: "s390x", Models: []string{"max"},
 		Trap: "svc 0", Registers: "r2 r1 r2 r3 r4", Read: 3, Write: 4, Exit: 1, LongDoubleIsQuad: true, VAList: 32,
+		Errata: []Erratum{{`m(de|xd)br?\s`, 9}}, // it reads the narrow operand of these products as a wide one
 	}
 	loongArchGuest = Guest{
 		QEMU: "loongarch64", Models: []string{"max", "la464"}, Plainest: "-mattr=-lsx",

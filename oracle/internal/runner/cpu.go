@@ -81,12 +81,26 @@ func (r *cpu) canRun(call *plannedCall) bool {
 	switch vscale := call.Record.VScale; {
 	case !r.readsArgumentsRight(call.wrapped.Module()):
 		*call = plannedCall{seen: cannotRun("unsupported: a va_list that is not this machine's")}
+	case hasBareByval(call.wrapped.Module()):
+		*call = plannedCall{seen: cannotRun("unsupported: byval with no align, for which each backend assumes its own")}
 	case len(call.Record.Bytes) > guest.LargestRecord || largestFrame(call.wrapped.Module()) > guest.LargestRecord:
 		*call = plannedCall{seen: cannotRun("unsupported: more memory than the harness has")}
 	case vscale != 0 && call.wrapped.IsScalable() && !slices.Contains(r.machine.VScales, vscale):
 		*call = plannedCall{seen: cannotRun(fmt.Sprint("unsupported: a vscale of ", vscale))}
 	}
 	return call.want != nil
+}
+
+func hasBareByval(m *ir.Module) bool {
+	isBare := func(attrs ir.Attrs) bool { return attrs.Has("byval") && !attrs.Has("align") }
+	for _, f := range m.Funcs() {
+		for v := range f.Instrs() {
+			if slices.ContainsFunc(v.CallAttrs().Params, isBare) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func largestFrame(m *ir.Module) (most uint64) {

@@ -40,6 +40,8 @@ type Step[S any] struct {
 	Start int
 	// Patience, if not zero, ends the step after this many tests in a row fail.
 	Patience int
+	// Lone says that most often just one of the items is needed.
+	Lone bool
 	// MayGrow accepts a candidate that is no smaller. Such a step must run only once.
 	MayGrow bool
 }
@@ -114,8 +116,12 @@ type attempt[S any] struct {
 
 // Run applies a step until each of its items is gone or needed.
 func (s *Search[S]) Run(ctx context.Context, step Step[S]) error {
-	offers := step.List(s.Best.State)
-	pending := cut(offers, max(step.Start, 1))
+	if step.Lone {
+		if found, err := s.findLone(ctx, step); found || err != nil {
+			return err
+		}
+	}
+	pending := cut(step.List(s.Best.State), max(step.Start, 1))
 	for misses := 0; len(pending) > 0 && (step.Patience == 0 || misses < step.Patience); {
 		var round []*attempt[S]
 		for len(pending) > 0 && len(round) < max(s.Jobs, 1) && ctx.Err() == nil {
@@ -146,6 +152,42 @@ func (s *Search[S]) Run(ctx context.Context, step Step[S]) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// findLone keeps half of the suspects at a time. If that loses the failure, the other half is taken to have it, untested.
+func (s *Search[S]) findLone(ctx context.Context, step Step[S]) (found bool, err error) {
+	suspects := step.List(s.Best.State)
+	keepOnly := func(kept []Offer) (bool, error) {
+		stays := map[Item]bool{}
+		for _, offer := range kept {
+			stays[offer.Item] = true
+		}
+		others := slices.DeleteFunc(step.List(s.Best.State), func(o Offer) bool { return stays[o.Item] })
+		if len(others) == 0 {
+			return true, nil
+		}
+		a := s.prepare(step, others)
+		if a == nil {
+			return false, nil
+		}
+		if err := s.test(ctx, []*attempt[S]{a}); err != nil {
+			return false, err
+		}
+		if a.fails {
+			s.Take(a.candidate)
+		}
+		return a.fails, s.Report(step.Name, a.fails)
+	}
+	for len(suspects) > 1 {
+		both := halves(suspects)
+		holds, err := keepOnly(both[0])
+		if suspects = both[1]; holds {
+			suspects = both[0]
+		} else if err != nil {
+			return false, err
+		}
+	}
+	return keepOnly(suspects)
 }
 
 // accept takes the smallest winner. The other winners are tried next, together,

@@ -9,7 +9,7 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-const debugVersionFlag = "Debug Info Version"
+const debugVersionFlag, definitionFlag = "Debug Info Version", "DISPFlagDefinition"
 
 var debugKinds = []string{"dbg", "DIAssignID", "heapallocsite"}
 
@@ -135,7 +135,8 @@ var essentialFields = map[string][]string{
 var debugFields = perName(func(s *State) (keys []string) {
 	for _, n := range s.module().Nodes() {
 		for _, field := range n.Fields() {
-			canEmpty := field.Kind() == ir.MetaQuoted && len(field.Text()) > 1 || field.Key() == "types" && field.Kind() != ir.MetaNull
+			canEmpty := field.Kind() == ir.MetaQuoted && len(field.Text()) > 1 || field.Key() == "types" && field.Kind() != ir.MetaNull ||
+				field.Key() == "spFlags" && field.Text() != definitionFlag && n.IsDistinct()
 			if field.Key() != "" && (canEmpty || !slices.Contains(essentialFields[n.Name()], field.Key())) {
 				keys = append(keys, field.Key()+" "+n.Name())
 			}
@@ -150,8 +151,10 @@ var debugFields = perName(func(s *State) (keys []string) {
 			key := field.Key()
 			switch lostFile := key == "line" && doomed["file "+n.Name()] && n.Name() == "DISubprogram"; {
 			case key == "column" && doomed["line "+n.Name()]:
-			case !doomed[key+" "+n.Name()] && !lostFile:
+			case !doomed[key+" "+n.Name()] && !lostFile, key == "spFlags" && !strings.Contains(field.Text(), definitionFlag):
 				fields = append(fields, field)
+			case key == "spFlags":
+				fields = append(fields, ir.TextMeta(field.Kind(), definitionFlag).WithKey(key))
 			case key == "types":
 				fields = append(fields, ir.Meta{}.WithKey(key))
 			case slices.Contains(essentialFields[n.Name()], key):
@@ -185,4 +188,16 @@ var debugScopes = perName(func(s *State) []string { return ifSo(hasDebugInfo(s.m
 		}
 		return n
 	})
+}).named("di-metadata")
+
+// expressions makes a debug record describe its value as it is.
+var expressions = perChoice(func(_ *State, v *ir.Value) (ways []int) {
+	for i, arg := range v.Args() {
+		if n := arg.Meta().Inline(); isDebugRecord(v) && n != nil && n.Name() == "DIExpression" && len(n.Fields()) > 0 {
+			ways = append(ways, i)
+		}
+	}
+	return ways
+}, func(_ *body, v *ir.Value, i int) {
+	v.SetArg(i, ir.MetaOperand(ir.InlineMeta(v.Arg(i).Meta().Inline().WithFields(nil))))
 }).named("di-metadata")

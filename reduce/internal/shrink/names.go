@@ -45,7 +45,7 @@ var localNames = perName(func(s *State) []string { return ifSo(s.module().NumIns
 				}
 			}
 		}
-		if len(f.Blocks()) == 1 {
+		if !f.IsDecl() && !anyInstr(f, func(v *ir.Value) bool { return v.Op() == ir.OpPhi }) {
 			f.Entry().SetName("")
 		}
 	}

@@ -38,7 +38,9 @@ type row struct {
 const (
 	atOnce   = 1
 	inHalves = 2
-	singly   = search.Singly
+	// lone is as inHalves, for items of which one most often stays.
+	lone   = 3
+	singly = search.Singly
 )
 
 func all(parts ...reduction) []reduction { return parts }
@@ -54,7 +56,7 @@ func survey(suspect string) []row {
 	return []row{
 		{atOnce, 0, all(otherFunctions(suspect))},
 		{atOnce, 0, wholes(unusedSymbols, aliases, linkages, debugInfo)},
-		{inHalves, 0, all(functionBodies)},
+		{lone, 0, all(functionBodies)},
 		{atOnce, 0, all(mainName)},
 	}
 }
@@ -81,7 +83,7 @@ var cycle = []row{
 	{singly, 0, all(hoistBlocks)},
 	{atOnce, 0, all(switchCases)},
 	{singly, 0, all(inlines)},
-	{inHalves, 0, all(functionBodies)},
+	{lone, 0, all(functionBodies)},
 }
 
 var thoroughCycle = []row{
@@ -97,7 +99,7 @@ var closing = []row{
 		unusedSymbols, aliases, symbolKeywords, initialisers, functionData, moduleData, attachments, namedMetadata,
 		attributes, bundles, atomics, flags, alignments, parameters(false), results(false), debugFields, locations,
 	)},
-	{atOnce, 0, all(tableMembers, tupleMembers)},
+	{atOnce, 0, all(tableMembers, tupleMembers, expressions)},
 	{atOnce, 0, all(onlyMembers, tupleLinks)},
 	{atOnce, 4, all(targetFeatures, declaredParameters, globalsToNull)},
 	{atOnce, 2, all(narrowAggregates(1))},
@@ -149,7 +151,7 @@ func (config Config) steps(rows []row) (steps []Step) {
 		}
 		if len(parts) > 0 {
 			steps = append(steps, Step{
-				Name: parts[0].names[0], Start: r.start, Patience: r.patience,
+				Name: parts[0].names[0], Start: r.start, Lone: r.start == lone, Patience: r.patience,
 				List:  func(s *State) []offer { return listAll(s, parts) },
 				Apply: func(s *State, items []item) *State { return config.applyAll(s, parts, items) },
 			})

@@ -4,6 +4,7 @@ package shrink
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -118,4 +119,9 @@ const (
 // isSink reports whether v is a store that only keeps a value alive.
 func isSink(v *ir.Value) bool {
 	return v.Op() == ir.OpStore && v.Arg(1).Op() == ir.OpParam && strings.HasPrefix(v.Arg(1).Name(), sinkPrefix)
+}
+
+// HasSinks reports whether the state has such a store.
+func (s *State) HasSinks() bool {
+	return slices.ContainsFunc(s.module().Funcs(), func(f *ir.Func) bool { return anyInstr(f, isSink) })
 }

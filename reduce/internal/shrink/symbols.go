@@ -20,9 +20,10 @@ var functionBodies = reduction{
 	apply: func(e *edit, items []item) { e.dropBodies(nameSet(items)) },
 }
 
-// globalsAlone tries the module with no code, as its data may be what fails.
+// globalsAlone tries the module with no code, as its data or metadata may be what fails.
 var globalsAlone = perName(func(s *State) []string {
-	return ifSo(slices.ContainsFunc(s.module().Globals(), func(g *ir.Global) bool { return g.Init() != nil }))
+	h := s.module().Header()
+	return ifSo(len(s.module().Globals())+len(h.Asm) > 0 || h.Named != nil && !hasDebugInfo(s.module()) || s.module().NumInstrs() <= 1)
 }, func(e *edit, _ map[string]bool) {
 	all := map[string]bool{}
 	for s := range e.m.Symbols() {
