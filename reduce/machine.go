@@ -26,7 +26,7 @@ func byMachineCode(ctx context.Context, source string, test Test, options Option
 	first, _ := mir.Render(file)
 	r := newRunner(first, mir.Render, test, options, func(c search.Candidate[*mir.File]) Candidate { return Candidate{Text: c.Text} })
 	r.options.Thorough = true
-	opening, cycle := mir.Plan()
+	opening, cycle, naming := mir.Plan()
 	progress, err := r.finish(ctx, func() error {
 		err := cmp.Or(r.steps(ctx, opening), r.cycle(ctx, cycle))
 		if before := r.Accepted; err == nil {
@@ -34,7 +34,7 @@ func byMachineCode(ctx context.Context, source string, test Test, options Option
 				err = r.cycle(ctx, cycle)
 			}
 		}
-		return err
+		return cmp.Or(err, r.run(ctx, naming))
 	})
 	if r.Accepted == 0 { // even printing it may lose the failure
 		progress.Best.Text = []byte(source)

@@ -39,6 +39,7 @@ func (c *checker) call(v *ir.Value) {
 		c.inlineAsm(v)
 	case ir.IsIntrinsic(v.Callee()):
 		c.intrinsic(v, callee)
+		c.context(v)
 	default:
 		c.pointsTo(v.Arg(0).Type(), t)
 		c.need(v.Type() != ir.Token && !slices.Contains(params, ir.Metadata), "only an intrinsic can return a token or take metadata")

@@ -40,7 +40,7 @@ const (
 	resolverDefined
 	threadLocalOperand
 	convergence
-	metadataShapes
+	intrinsicContext
 )
 
 // Checker verifies modules. The zero Checker has the rules of [Module].

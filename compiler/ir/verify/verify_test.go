@@ -42,6 +42,9 @@ func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
 		{"define void @f() { %p = alloca i8 call void @llvm.lifetime.end(ptr %p) ret void }", "define void @f(ptr %p) { call void @llvm.lifetime.end(ptr %p) ret void }"},
 		{`target triple = "amdgcn--" define void @f() { alloca i8, addrspace(5) ret void }`, `target triple = "amdgcn--" define void @f() { alloca i8 ret void }`},
 		{"@g = thread_local global i8 0 define void @f() { call ptr @llvm.threadlocal.address(ptr @g) ret void }", "define void @f() { call ptr @llvm.threadlocal.address(ptr null) ret void }"},
+		{"define void @f() convergent { call token @llvm.experimental.convergence.entry() ret void }", "define void @f() { call token @llvm.experimental.convergence.entry() ret void }"},
+		{`define void @f() gc "shadow-stack" { %p = alloca ptr call void @llvm.gcroot(ptr %p, ptr null) ret void }`, "define void @f() { %p = alloca ptr call void @llvm.gcroot(ptr %p, ptr null) ret void }"},
+		{"define void @f() { %p = alloca i8 call void (...) @llvm.localescape(ptr %p) call ptr @llvm.localrecover(ptr @f, ptr null, i32 0) ret void }", "define void @f() { call ptr @llvm.localrecover(ptr @f, ptr null, i32 0) ret void }"},
 		{"define void @f() { call void @f() ret void }", "define void @f() { call void @f(i8 1) ret void }"},
 	} {
 		strict, lax := parse(t, pair[0]), parse(t, pair[1])

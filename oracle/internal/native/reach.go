@@ -32,6 +32,7 @@ func variablesOf(m *ir.Module, f *ir.Func) (variables []*ir.Global, err error) {
 					}
 				}
 			}
+		case g == nil && ir.IsIntrinsic(open[0]): // which needs no declaration
 		case g == nil || g.Init() == nil:
 			return nil, errors.New("unsupported: variables of other modules")
 		default:

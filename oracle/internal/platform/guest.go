@@ -81,7 +81,7 @@ var (
 	s390xGuest = Guest{
 		QEMU: "s390x", Models: []string{"max"},
 		Trap: "svc 0", Registers: "r2 r1 r2 r3 r4", Read: 3, Write: 4, Exit: 1, LongDoubleIsQuad: true, VAList: 32,
-		Errata: []Erratum{{`m(de|xd)br?\s`, 9}}, // it reads the narrow operand of these products as a wide one
+		Errata: []Erratum{{`m(de|xd)br?`, 9}}, // it reads the narrow operand of these products as a wide one
 	}
 	loongArchGuest = Guest{
 		QEMU: "loongarch64", Models: []string{"max", "la464"}, Plainest: "-mattr=-lsx",
@@ -110,7 +110,10 @@ func powerGuest(qemu, linkable string) Guest {
 	return Guest{
 		QEMU: qemu, Models: []string{"power10", "power9"}, Linkable: linkable,
 		Trap: "sc", Registers: "r3 r0 r3 r4 r5", Read: 3, Write: 4, Exit: 1, HalfIsInteger: true, QuadIsKF: true, VAArg: true, Floats: FlushesVectors,
-		Errata: []Erratum{{"xststdcsp", 10}}, // it takes a subnormal for zero
+		Errata: []Erratum{
+			{"xststdcsp", 10},          // it takes a subnormal for zero
+			{`xvcv[sd]p[su]x[wd]s`, 9}, // a NaN spoils the lanes after it
+		},
 	}
 }
 

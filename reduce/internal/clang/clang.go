@@ -75,7 +75,9 @@ var (
 func (j Job) WithoutSideFiles() Job {
 	var options []string
 	for rest := j.Options; len(rest) > 0; rest = rest[1:] {
-		if !sideFiles.MatchString(rest[0]) || rest[0] == "-resource-dir" && filepath.IsAbs(j.Source) {
+		if len(rest) > 1 && rest[0] == "-mllvm" && strings.HasPrefix(rest[1], "-crash-diagnostics-dir=") {
+			rest = rest[1:]
+		} else if !sideFiles.MatchString(rest[0]) || rest[0] == "-resource-dir" && filepath.IsAbs(j.Source) {
 			options = append(options, rest[0])
 		} else if !strings.Contains(rest[0], "=") && len(rest) > 1 {
 			rest = rest[1:]

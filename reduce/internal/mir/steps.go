@@ -20,8 +20,10 @@ type reduction struct {
 	apply func(f *function, items []item)
 }
 
-// Plan returns the steps to run once, and those to repeat while they help.
-func Plan() (opening, cycle []Step) {
+// Plan returns the steps to run once, those to repeat while they help, and the last.
+func Plan() (opening, cycle []Step, naming Step) {
+	naming = step("names", 1, numbers)
+	naming.MayGrow = true
 	opening = []Step{
 		functions, step("ties", 1, debugInfo, linksToIR, defaults), step("flatten", 1, flattening),
 		step("blocks", 2, blocks), step("instructions", 2, instructions(isOrdinary)),
@@ -29,8 +31,8 @@ func Plan() (opening, cycle []Step) {
 	return opening, []Step{
 		step("instructions", 2, instructions(isOrdinary)), step("helpers", 1, instructions(instr.isHelper)), step("flatten", 1, flattening),
 		step("blocks", search.Singly, blocks), step("branches", search.Singly, branches),
-		step("settings", 1, settings, memberSettings, labels, liveIns), step("operands", 1, operands), step("numbers", 1, numbers),
-	}
+		step("settings", 1, settings, memberSettings, labels, liveIns), step("operands", 1, operands),
+	}, naming
 }
 
 func isOrdinary(in instr) bool { return !in.isHelper() && !in.isControl() }

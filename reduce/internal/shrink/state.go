@@ -87,6 +87,9 @@ const (
 
 func weigh(m *ir.Module) (weight int) {
 	width := func(v *ir.Value) int { return bits.Len(uint(v.Type().Bits())) }
+	if triple := m.Header().Triple; triple != "" && triple != noMachine { // which may be no shorter
+		weight++
+	}
 	for _, f := range m.Funcs() {
 		if f.IsDecl() {
 			continue
