@@ -32,7 +32,10 @@ var buckets = []store.Bucket{
 
 // DB is a database of findings. It holds the file's lock only during each call,
 // so triage works while a campaign runs. It serves any number of goroutines.
-type DB struct{ file *store.File }
+type DB struct {
+	file   *store.File
+	listed *store.Cache[Finding]
+}
 
 // Open opens a database that exists.
 func Open(path string) (*DB, error) {
@@ -40,7 +43,7 @@ func Open(path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DB{file}, nil
+	return &DB{file, new(store.Cache[Finding])}, nil
 }
 
 // Create opens a database for writing, making it if need be.

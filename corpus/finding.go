@@ -58,6 +58,11 @@ type Evidence struct {
 	// Before and After are the IR on both sides of a miscompile's first bad pass.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+	// Program, if not empty, shows a miscompile by itself. Its first comments say how.
+	Program string `json:"program,omitempty"`
+	// Mix and Variant say how a campaign came by the options of a case that is not reduced yet.
+	Mix     string `json:"mix,omitempty"`
+	Variant uint64 `json:"variant,omitempty"`
 	// Since is when an earlier case, however small, last stopped showing the finding.
 	Since time.Time `json:"since,omitzero"`
 }

@@ -55,7 +55,7 @@ func (db *DB) Import(ctx context.Context, paths []string, options ImportOptions)
 		var witness Witness
 		if witness, result.Verdict, result.Err = im.judge(ctx, path); result.Verdict.IsFinding() {
 			result.Finding, err = im.store(ctx, witness, result.Verdict)
-			result.IsNews = im.Report().IsNews(result.Finding)
+			result.IsNews = im.IsNews(result.Finding)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			break

@@ -27,6 +27,7 @@ type Recorder struct {
 	filed     map[origin]string // IDs
 	unwritten map[string]int    // hits, by ID
 	hit       map[string]Finding
+	joined    map[string]string // the IDs of findings that have become part of others
 	news      map[string]Status
 }
 
@@ -39,7 +40,7 @@ func (db *DB) NewRecorder() *Recorder {
 	start := now()
 	return &Recorder{
 		db: db, start: start, run: start.Format("060102150405.000") + strings.ToLower(rand.Text()[:6]),
-		filed: map[origin]string{}, unwritten: map[string]int{}, hit: map[string]Finding{}, news: map[string]Status{},
+		filed: map[origin]string{}, unwritten: map[string]int{}, hit: map[string]Finding{}, joined: map[string]string{}, news: map[string]Status{},
 	}
 }
 
@@ -48,15 +49,23 @@ func (r *Recorder) Add(s Sighting) (Finding, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s = s.upgraded()
-	if id, ok := r.filed[s.origin()]; ok {
+	if id, ok := r.idOf(s); ok {
 		r.unwritten[id]++
 		return r.hit[id], nil
 	}
-	f, err := r.write(func(w filing) Finding { return w.add(s) })
+	f, err := r.write(nil, func(w filing) Finding { return w.add(s) })
 	if err == nil {
 		r.filed[s.origin()] = f.ID
 	}
 	return f, err
+}
+
+func (r *Recorder) idOf(s Sighting) (id string, isFiled bool) {
+	id, isFiled = r.filed[s.origin()]
+	for r.joined[id] != "" {
+		id = r.joined[id]
+	}
+	return id, isFiled
 }
 
 // AddReduced records the reduced form of a program that has been added, and
@@ -65,11 +74,11 @@ func (r *Recorder) AddReduced(original, reduced Sighting) (Finding, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	original, reduced = original.upgraded(), reduced.upgraded()
-	id, ok := r.filed[original.origin()]
+	id, ok := r.idOf(original)
 	if !ok {
 		return Finding{}, errors.New("a program must be added before its reduced form")
 	}
-	return r.write(func(w filing) Finding {
+	return r.write([]string{id}, func(w filing) Finding {
 		counted := load(w.tx, id)
 		if !r.keepsAll && isVariantTooMany(w.tx, counted, reduced) {
 			return counted
@@ -83,7 +92,7 @@ func (r *Recorder) AddReduced(original, reduced Sighting) (Finding, error) {
 func (r *Recorder) Save(run *Run) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	_, err := r.write(func(w filing) Finding {
+	_, err := r.write(slices.Collect(maps.Keys(r.hit)), func(w filing) Finding {
 		if run != nil {
 			report := r.report()
 			run.ID, run.Start = r.run, r.start
@@ -96,9 +105,8 @@ func (r *Recorder) Save(run *Run) error {
 	return err
 }
 
-// write runs a transaction, and reads back the run's findings, some of which may
-// have merged.
-func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
+// write runs a transaction, and reads back the findings that it has touched and some others, which may have merged.
+func (r *Recorder) write(others []string, work func(filing) Finding) (f Finding, err error) {
 	news, fresh := map[string]Status{}, map[string]Finding{}
 	err = r.db.file.Update(func(tx *store.Tx) error {
 		if !r.upgraded {
@@ -113,7 +121,7 @@ func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
 		if f = work(filing{tx, r.run, news}); f.ID != "" {
 			fresh[f.ID] = f
 		}
-		for id := range r.hit {
+		for _, id := range slices.AppendSeq(others, maps.Keys(r.unwritten)) {
 			fresh[id] = load(tx, id)
 		}
 		return nil
@@ -123,13 +131,12 @@ func (r *Recorder) write(work func(filing) Finding) (f Finding, err error) {
 	}
 	r.upgraded = true
 	clear(r.unwritten)
-	clear(r.hit)
 	maps.Copy(r.news, news)
-	for _, f := range fresh {
-		r.hit[f.ID] = f
-	}
-	for o, id := range r.filed {
-		r.filed[o] = fresh[id].ID
+	for id, f := range fresh {
+		if r.hit[f.ID] = f; f.ID != id {
+			r.joined[id] = f.ID
+			delete(r.hit, id)
+		}
 	}
 	return f, nil
 }
@@ -142,6 +149,13 @@ func (r *Recorder) IsReduced(signature string) (reduced bool, err error) {
 		return nil
 	})
 	return reduced, err
+}
+
+// IsNews reports whether the run has made or reopened a finding.
+func (r *Recorder) IsNews(f Finding) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.news[f.ID] != ""
 }
 
 // Report says what the run has found so far.

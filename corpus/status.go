@@ -158,3 +158,42 @@ func compareVersions(a, b string) int {
 		return m - n
 	})
 }
+
+// ErrChangedSince says that a finding is no longer as a change has left it.
+var ErrChangedSince = errors.New("it has been changed again since")
+
+// Change is a finding before and after a mark.
+type Change struct{ Before, After Finding }
+
+// Undo takes back all of some changes or none. What they left alone stays as it is now.
+func (db *DB) Undo(changes []Change) error {
+	type standing struct {
+		status      Status
+		of, fixedIn string
+	}
+	standingOf := func(f Finding) standing { return standing{f.Status, f.DuplicateOf, f.FixedIn} }
+	return db.file.Update(func(tx *store.Tx) error {
+		for _, c := range changes {
+			f := load(tx, c.After.ID)
+			was, noteWas, linkWas := standingOf(c.Before), c.Before.Note, c.Before.Link
+			moved, noted, linked := was != standingOf(c.After), noteWas != c.After.Note, linkWas != c.After.Link
+			if moved && standingOf(f) != standingOf(c.After) || noted && f.Note != c.After.Note || linked && f.Link != c.After.Link {
+				return fmt.Errorf("%s: %w", f.ID, ErrChangedSince)
+			}
+			if moved {
+				f.Status, f.DuplicateOf, f.FixedIn, f.Changed = was.status, was.of, was.fixedIn, now()
+			}
+			if noted {
+				f.Note, f.Noted = noteWas, now()
+			}
+			if linked {
+				f.Link, f.Noted = linkWas, now()
+			}
+			if repeatsItself(tx, f) {
+				return fmt.Errorf("%s would be a duplicate of itself", f.ID)
+			}
+			findings.Put(tx, f.ID, f)
+		}
+		return nil
+	})
+}

@@ -131,7 +131,7 @@ func (b *batch) run(ctx context.Context, base tester) (r result) {
 		switch {
 		case v.IsFinding():
 			v = t.target.Blame(ctx, v)
-			r.Findings, o.Failure = append(r.Findings, b.describe(t, v, variant)), v.Signature
+			r.Findings, o.Failure = append(r.Findings, b.describe(base, t, v, variant)), v.Signature
 		case ctx.Err() != nil:
 			continue // it may have been cut short
 		case v.Kind == oracle.Inconclusive:
@@ -173,8 +173,11 @@ func mayBeBroken(verdicts []oracle.Verdict) bool {
 	return crashed || len(verdicts) > 0 && !verdicts[len(verdicts)-1].Compiled
 }
 
-func (b *batch) describe(t tester, v oracle.Verdict, variant uint64) found {
+func (b *batch) describe(base, t tester, v oracle.Verdict, variant uint64) found {
 	f := found{Sighting: t.witness.Sight(v), Variant: variant, verdict: v}
+	if t.target != base.target {
+		f.Evidence.Mix, f.Evidence.Variant = base.target.String(), variant
+	}
 	if slices.Contains(b.Known, f.key()) {
 		f.Evidence = corpus.Evidence{}
 	}

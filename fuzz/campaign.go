@@ -23,10 +23,12 @@ type Options struct {
 	Targets []*oracle.Target
 	DB      *corpus.DB
 	// Time bounds generation. Reductions may start for one more [corpus.ReductionTime].
-	Time  time.Duration
-	Cases int
-	Seed  uint64
-	Jobs  int // zero for every core
+	Time time.Duration
+	// Deadline, if not zero, is when the whole campaign must be over. What is not reduced by then is left for the next.
+	Deadline time.Time
+	Cases    int
+	Seed     uint64
+	Jobs     int // zero for every core
 	// Corpus, if not nil, gives half of the programs, by mutation.
 	Corpus *Corpus
 	// NoFeedback says not to keep and mutate the programs that reach something new.
@@ -61,6 +63,8 @@ type Summary struct {
 	Focus     []Focus       `json:"focus"`
 	// Reductions counts those that were done. Most hits of a known finding get none.
 	Reductions int `json:"reductions"`
+	// Doing says what else than judging programs is under way, for a line of progress.
+	Doing string `json:"-"`
 	// Error says why the campaign failed, if it did.
 	Error string `json:"error,omitempty"`
 
@@ -81,6 +85,7 @@ type campaign struct {
 	builds    []*build
 
 	lacksCoverage atomic.Bool // and has said so
+	activity
 
 	mu      sync.Mutex
 	summary Summary
@@ -101,6 +106,13 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	}
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if left := time.Until(options.Deadline); !options.Deadline.IsZero() {
+		var stop func()
+		ctx, stop = context.WithTimeout(ctx, left-min(left/deadlineShare, timeToSave))
+		defer stop()
+		generation := max(left-min(left/deadlineShare, corpus.ReductionTime), time.Nanosecond)
+		options.Time = min(cmp.Or(options.Time, generation), generation)
 	}
 	c := &campaign{Options: options, startCPU: ownCPU(), batchSize: batchSize}
 	c.summary = Summary{Seed: options.Seed, Counts: Counts{Inconclusive: map[string]int{}}}
@@ -228,7 +240,7 @@ func (c *campaign) snapshot() Summary {
 	c.countBlocks(&s)
 	s.Focus = c.focusSummary()
 	s.Report = c.findings.Report()
-	s.Targets = tested
+	s.Targets, s.Doing = tested, c.doing()
 	return s
 }
 

@@ -102,6 +102,6 @@ func (l *ledger) addReduced(original corpus.Sighting, reduced *corpus.Sighting) 
 func (l *ledger) note(f corpus.Finding) {
 	if f.Reduced && !l.announced[f.ID] {
 		l.announced[f.ID] = true
-		l.announce(f, l.Report().IsNews(f))
+		l.announce(f, l.IsNews(f))
 	}
 }

@@ -1,8 +1,10 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,13 +18,16 @@ type local struct {
 	*campaign
 	testers   []tester // of each target
 	batches   atomic.Int64
-	postponed chan func() error
+	postponed chan reduction
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
-	l := &local{campaign: c, postponed: make(chan func() error, mostPostponed)}
+	l := &local{campaign: c, postponed: make(chan reduction, mostPostponed)}
 	for _, g := range c.guides {
 		l.testers = append(l.testers, newTester(ctx, g.target, g.coverage))
+	}
+	if err := l.resume(); err != nil {
+		return err
 	}
 	jobs, working := errgroup.WithContext(ctx)
 	for range c.Jobs {
@@ -36,22 +41,54 @@ func (l *local) job(ctx context.Context) error {
 	for number := next(); ctx.Err() == nil && l.hasBatch(number); number = next() {
 		i, start := l.choose(number), time.Now()
 		l.guides[i].charge(advanceCharge, 0)
-		if err := l.do(ctx, i, task{Batch: l.batch(ctx, l.guides[i], number)}); err != nil {
+		if err := l.judge(ctx, i, task{Batch: l.batch(ctx, l.guides[i], number)}); err != nil {
 			return err
 		}
 		l.guides[i].charge(time.Since(start)-advanceCharge, 0)
+		if err := l.reduceWhile(ctx, func() bool { return !l.overBy(-lastStretch) && l.hasTimeToReduce() }); err != nil {
+			return err
+		}
 	}
-	for ctx.Err() == nil && !l.overBy(corpus.ReductionTime) {
+	return l.reduceWhile(ctx, func() bool { return !l.overBy(corpus.ReductionTime) })
+}
+
+// reduction is one that waits for its turn.
+type reduction struct {
+	target int
+	task
+}
+
+func (l *local) reduceWhile(ctx context.Context, hasTime func() bool) (err error) {
+	for ctx.Err() == nil && err == nil && hasTime() {
 		select {
-		case reduce := <-l.postponed:
-			if err := reduce(); err != nil {
-				return err
-			}
+		case next := <-l.postponed:
+			start := time.Now()
+			l.note(func() { l.waiting-- })
+			err = l.reduce(ctx, next)
+			l.guides[next.target].charge(time.Since(start), 0)
 		default:
 			return nil
 		}
 	}
-	return nil
+	return err
+}
+
+// resume takes over the findings of its targets that an earlier campaign had no time to reduce.
+func (l *local) resume() error {
+	open, err := l.DB.List(corpus.Query{Statuses: []corpus.Status{corpus.AnyOpen}})
+	for _, f := range open {
+		if f.Reduced || len(l.postponed) == mostResumed {
+			continue
+		}
+		evidence, err := l.DB.Evidence(f)
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(l.guides, func(g *guide) bool { return g.target.String() == cmp.Or(evidence.Mix, f.Target) }); i >= 0 {
+			l.postpone(reduction{i, task{Reduce: &found{Sighting: corpus.Sighting{Signature: f.Signature, Evidence: evidence}, Variant: evidence.Variant}}})
+		}
+	}
+	return err
 }
 
 // choose returns the target of a batch. A number of cases is shared out evenly, and
@@ -69,17 +106,50 @@ func (c *campaign) choose(number int) (chosen int) {
 	return chosen
 }
 
-func (l *local) do(ctx context.Context, target int, work task) error {
-	t := l.testers[target]
-	return l.accept(ctx, l.guides[target], work, t.do(ctx, work), func(next task) error {
-		reduce := func() error { return l.do(ctx, target, next) }
-		if costsOf(t.target).postpones && l.overBy(-lastStretch) {
-			select {
-			case l.postponed <- reduce:
-				return nil
-			default:
-			}
+// judge cuts a batch short once the time is well over, as one that fails on every program would take minutes to narrow.
+func (l *local) judge(ctx context.Context, target int, work task) error {
+	t, limited := l.testers[target], ctx
+	if l.Time > 0 {
+		var cancel func()
+		limited, cancel = context.WithDeadline(ctx, l.start.Add(l.Time+t.target.Timeout()+lastBatchGrace))
+		defer cancel()
+	}
+	r := t.do(limited, work)
+	l.note(func() { l.lastBatch = time.Now() })
+	return l.accept(ctx, l.guides[target], work, r, func(next task) error {
+		if !costsOf(t.target).postpones {
+			return l.reduce(ctx, reduction{target, next})
 		}
-		return reduce()
+		if !l.postpone(reduction{target, next}) { // it waits for its next hit
+			return l.findings.addReduced(next.Reduce.Sighting, nil)
+		}
+		return nil
 	})
+}
+
+func (l *local) postpone(next reduction) bool {
+	select {
+	case l.postponed <- next:
+		l.note(func() { l.waiting++ })
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *local) reduce(ctx context.Context, next reduction) error {
+	t, start := l.testers[next.target], time.Now()
+	l.note(func() { l.reducing++ })
+	defer l.note(func() { l.reducing, l.reduced, l.lastBatch = l.reducing-1, l.reduced+time.Since(start), time.Now() })
+	if next.Reduce.Kind == "" { // it is an earlier campaign's, and counts as a hit if it still shows
+		again, shows := t.variant(ctx, next.Reduce.Variant).meetAgain(ctx, *next.Reduce)
+		if !shows {
+			return nil
+		}
+		if wanted, err := l.findings.add(again, costsOf(t.target).gapGrowth); !wanted || err != nil {
+			return err
+		}
+		next.Reduce = &again
+	}
+	return l.accept(ctx, l.guides[next.target], next.task, t.do(ctx, next.task), nil)
 }

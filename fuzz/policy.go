@@ -124,6 +124,16 @@ const (
 	// lastStretch is the end of a campaign's time, in which up to mostPostponed slow reductions
 	// wait until it is over. Two of them could take all of a short campaign.
 	lastStretch, mostPostponed = 30 * time.Second, 64
+	// reductionShare is the most that slow reductions get of the time for generation. The rest wait.
+	reductionShare = 0.5
+	// A deadline keeps one part in deadlineShare for reductions, and as much up to timeToSave for the end.
+	deadlineShare, timeToSave = 10, 3 * time.Second
+	// lastBatchGrace is how long a batch may go on after that time, beyond the one run of the compiler that shows a hang.
+	lastBatchGrace = 10 * time.Second
+	// slowBatch is after how long progress says that no batch has ended.
+	slowBatch = 10 * time.Second
+	// mostResumed bounds the reductions that a campaign takes over from earlier ones.
+	mostResumed = 16
 	// lastResult is how long after the time for generation a worker's last reduction can end.
 	lastResult = 2*corpus.ReductionTime + 10*time.Second
 	// saveInterval bounds how many of a run's hits a kill can lose. It loses no finding.

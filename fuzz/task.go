@@ -132,18 +132,27 @@ func (t tester) check(ctx context.Context) string {
 }
 
 func (t tester) reduce(ctx context.Context, f found) *corpus.Sighting {
+	f, shows := t.meetAgain(ctx, f)
+	if !shows {
+		return nil
+	}
+	return t.witness.Reduce(ctx, f.verdict)
+}
+
+// meetAgain gives a verdict to a failure that has come as text. Another machine's or night's compiler may fail in another way, or not at all.
+func (t tester) meetAgain(ctx context.Context, f found) (again found, shows bool) {
 	if f.verdict.IsFinding() {
-		return t.witness.Reduce(ctx, f.verdict)
+		return f, true
 	}
 	c, err := oracle.ParseCase(text.Source{Text: f.Evidence.Case})
 	if err != nil || verify.Module(c.Module) != nil {
-		return nil
+		return f, false
 	}
-	// Another machine's compiler may fail in another way, or not at all.
-	if v := t.target.Blame(ctx, t.target.Judge(ctx, c)); v.IsFinding() && v.Signature == f.Signature {
-		return t.witness.Reduce(ctx, v)
+	v := t.target.Blame(ctx, t.target.Judge(ctx, c))
+	if !v.IsFinding() || v.Signature != f.Signature {
+		return f, false
 	}
-	return nil
+	return found{Sighting: t.witness.Sight(v), Variant: f.Variant, verdict: v}, true
 }
 
 // wasted is the result of a task that was not done.

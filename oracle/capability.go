@@ -1,10 +1,12 @@
 package oracle
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/driver"
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Capability is a set of things that a target can do. Callers ask for these, never for a kind of target.
@@ -93,3 +95,25 @@ type Profile struct {
 
 // Profile returns how programs for the target must be written.
 func (t *Target) Profile() Profile { return Profile(t.traits.Profile) }
+
+// BackendOf returns the backend that a target's text names, such as "x86" or "amdgcn", or "". It runs nothing.
+func BackendOf(spec string) string {
+	if backend, isEmbedded := strings.CutPrefix(spec, "embedded:"); isEmbedded {
+		backend, _, _ = strings.Cut(backend, ":")
+		return map[string]string{"amdgpu": platform.AMDGCN, "dxil": platform.DXIL}[backend]
+	}
+	args, _ := SplitCommand(strings.TrimPrefix(spec, mixPrefix)) // nil for what is no command
+	if len(args) == 0 || driver.ToolOf(args[0]) != "llc" {
+		return ""
+	}
+	return platform.ParseOptions(args[1:]).Machine("").Arch.Backend
+}
+
+// Backends lists those that irsift knows.
+func Backends() (names []string) {
+	for _, arch := range platform.Archs {
+		names = append(names, arch.Backend)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -31,7 +31,10 @@ var (
 	fenceLine   = regexp.MustCompile("(?m)^[> \t]*(```|~~~)")
 	lineOpeners = regexp.MustCompile(`(?m)^[-+*>.)\d \t]+`)
 	codeLine    = regexp.MustCompile(`(?m)^\s*(define .*@.*\(|[@%][\w.$"-]+ = (\w+ )*(global|constant|type) |body: +\|)`)
-	toolLine    = regexp.MustCompile(`(?m)^[ \t]*(?:\$ )?(?:\S*/)?((?:opt|llc)(?:-\d+)? [^|>\n]*)`)
+	// toolLine matches a command at a prompt, in a stack dump or in a span of code, up to any redirection of its output.
+	toolLine = regexp.MustCompile("(?m)(?:^[ \\t]*(?:\\$ )?|Program arguments: |`)(?:[^\\s`]*/)?((?:opt|llc)(?:-\\d+)? (?:[^|>&`\\n]|\\S>)*?)(?: \\d?>|[|&`]|$)")
+	// foldLine matches the HTML that folds a block away, which would hide a fence right below it.
+	foldLine = regexp.MustCompile(`(?im)^[ \t]*</?(details|summary)\b.*`)
 )
 
 func fencedBlocks(page string, before int) (blocks []block) {
@@ -44,7 +47,7 @@ func fencedBlocks(page string, before int) (blocks []block) {
 		line, counted = line+strings.Count(page[counted:start], "\n"), start
 		if fenced, ok := n.(*ast.FencedCodeBlock); ok {
 			blocks = append(blocks, block{strings.ToLower(string(fenced.Language(source))), content, line})
-		} else if fenceLine.MatchString(content) { // the page was indented
+		} else if n.Kind() == ast.KindCodeBlock && fenceLine.MatchString(content) { // the page was indented
 			blocks = append(blocks, fencedBlocks(content, line)...)
 		}
 		return ast.WalkSkipChildren, nil
@@ -52,8 +55,11 @@ func fencedBlocks(page string, before int) (blocks []block) {
 	return blocks
 }
 
-func (b block) isCode() bool {
-	return codeLine.MatchString(b.text) && !slices.Contains([]string{"text", "console", "diff", "sh"}, b.language)
+func (b block) isCode() bool { return codeLine.MatchString(b.text) }
+
+// isOutput reports a language in which a tool's output is quoted, though that may hold IR.
+func (b block) isOutput() bool {
+	return slices.Contains([]string{"text", "console", "diff", "sh"}, b.language)
 }
 
 func (b block) hasHeader() bool {
@@ -70,8 +76,11 @@ func unquote(page text.Source) (string, error) {
 	if slices.ContainsFunc(lineOpeners.FindAllString(page.Text, -1), func(s string) bool { return len(s) > deepestPage }) {
 		return "", fmt.Errorf("%s nests its Markdown deeper than the limit of %d columns", page.Name, deepestPage)
 	}
-	blocks := fencedBlocks(page.Text, 0)
+	blocks := fencedBlocks(foldLine.ReplaceAllString(page.Text, ""), 0)
 	code := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return !b.isCode() })
+	if isMeant := func(b block) bool { return !b.isOutput() }; slices.ContainsFunc(code, isMeant) {
+		code = slices.DeleteFunc(code, block.isOutput)
+	}
 	if len(code) == 0 {
 		return "", nil
 	}
@@ -82,22 +91,18 @@ func unquote(page text.Source) (string, error) {
 	header := ""
 	if i := slices.IndexFunc(blocks, block.hasHeader); i >= 0 && !chosen.hasHeader() {
 		header = blocks[i].text
-	} else if target := commandIn(blocks); i < 0 && target != "" && !isMIR(chosen.text) {
+	} else if target := commandIn(page.Text); i < 0 && target != "" && !isMIR(chosen.text) {
 		header = string((&Case{Target: target}).header())
 	}
 	return header + strings.Repeat("\n", max(0, chosen.line-strings.Count(header, "\n"))) + chosen.text, nil
 }
 
-// commandIn returns the first opt or llc command of the blocks that are not code, without its files.
-func commandIn(blocks []block) string {
-	for _, b := range blocks {
-		m := toolLine.FindStringSubmatch(b.text)
-		if m == nil || b.isCode() {
-			continue
-		}
-		args, err := SplitCommand(strings.ReplaceAll(m[1], "< ", ""))
-		if err != nil {
-			continue
+// commandIn returns a page's first opt or llc command, without its files.
+func commandIn(page string) string {
+	for _, m := range toolLine.FindAllStringSubmatch(strings.ReplaceAll(page, "\\\n", " "), -1) {
+		args, err := SplitCommand(strings.NewReplacer("< ", "", "<source>", "").Replace(m[1]))
+		if err != nil || len(args) < 2 || !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+			continue // such as a sentence that starts with "llc"
 		}
 		words := []string{args[0]}
 		for _, option := range (Command{Args: args}).Options() {

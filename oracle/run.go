@@ -65,6 +65,11 @@ func (c *Case) run(p *interp.Program, f *ir.Func, input interp.Input, options Ru
 		input.VScale, _ = interp.VScaleRange(f)
 	}
 	o := p.Run(f, input, settings)
+	if c.Entry != "" && o.Finished() { // to show what a choice decides as such, where the path is the same for all
+		if every := interp.Load(c.Module, interp.Every).Run(f, input, settings); every.Finished() && !every.Forked() {
+			o = every
+		}
+	}
 	return Execution{
 		Input: formatInput(input), Stdout: o.Stdout, Result: o.Result(), Changed: o.ChangedBuffers(input),
 		Finished: o.Finished(), Status: o.Status, Undefined: o.End == interp.Undefined, At: o.At, Misaligned: misaligned,

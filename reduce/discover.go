@@ -25,6 +25,8 @@ type lead struct {
 func (j *job) leads() (leads []lead, err error) {
 	header := cmp.Or(j.input.Case, new(oracle.Case))
 	switch {
+	case j.fromClang:
+		return []lead{{origin: "clang's command", command: j.Command, anyError: true}}, nil
 	case j.Command != nil:
 		return []lead{{origin: "the command line", command: j.Command, anyError: true}}, nil
 	case j.Target != "":
@@ -112,6 +114,9 @@ func (j *job) discover(ctx context.Context) (*failure, error) {
 			}
 		}
 		tried = append(tried, strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", s, v.Kind, v.Title), ": "))
+	}
+	if j.unread != nil && len(leads) > 1 {
+		return nil, fmt.Errorf("%s cannot be read as IR, and no usual command crashes on it; to reduce it as text, give -- COMMAND or --test", j.file.Name)
 	}
 	return nil, fmt.Errorf("%s does not fail. Tried:\n  %s\nSay how it fails with -- COMMAND, --target or --test",
 		j.file.Name, strings.Join(slices.Compact(tried), "\n  "))

@@ -81,9 +81,11 @@ type job struct {
 	file  *oracle.File
 	input Candidate
 	// extension is what the names of candidates end in.
-	extension     string
-	confined      bool // the command comes from someone else's script
-	machineOutput string
+	extension string
+	// fromClang says that the command was found for a failure of clang, and confined that it comes from someone else's script.
+	fromClang, confined bool
+	machineOutput       string // where --to-mir writes
+	unread              error  // why the file is no IR
 	// unproven says that the test has not yet refused anything, and unsaved that the best is not yet on disk.
 	unproven atomic.Bool
 	unsaved  bool
@@ -142,6 +144,7 @@ func (j *job) load(ctx context.Context) (err error) {
 	case err != nil && j.file.IsMIR():
 		j.machine, j.extension = true, ".mir"
 	case err != nil:
+		j.unread = err
 		j.say(fmt.Sprintf("warning: %v\nThe file can only be reduced as text, by top-level entity and by line.", err))
 	case j.NoUB:
 		j.input.Case = j.input.Case.Bounded()
@@ -197,7 +200,7 @@ func (j *job) firstRun(ctx context.Context, s subject) (oracle.Verdict, error) {
 func (j *job) noteFlaky(flaky bool) {
 	if flaky && j.retries == 0 {
 		j.retries = flakyRetries
-		j.say(fmt.Sprintf("warning: the test is flaky; a candidate is now given up only after %d tries", flakyRetries+1))
+		j.say("warning: the test is flaky, so it is now asked several times about a candidate")
 	}
 }
 
@@ -267,7 +270,7 @@ func (j *job) withScript(ctx context.Context) (Summary, error) {
 	switch isEmpty := len(result.Best.Text) == 0; {
 	case j.unproven.Load():
 		return Summary{}, cmp.Or(err, errAlways)
-	case isEmpty && err == nil: // by a mistake of the test's, every time
+	case isEmpty && err == nil: // the test has refused some candidates, and only by chance
 		return j.conclude(ctx, Summary{Runs: result.Runs}, Candidate{Text: j.input.Text}, plain, errAlways)
 	}
 	j.warnOfUndefined(result.Best)

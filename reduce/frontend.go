@@ -75,7 +75,9 @@ func (j *job) compilations(ctx context.Context) ([]compilation, error) {
 // driverJobs asks clang what it would run.
 func (j *job) driverJobs(ctx context.Context) (all []compilation, err error) {
 	path, err := filepath.Abs(j.path)
-	args := slices.DeleteFunc(slices.Clone(j.Command), func(arg string) bool { return arg == "{}" || sameFile(arg, path) })
+	args := slices.DeleteFunc(slices.Clone(j.Command), func(arg string) bool {
+		return arg == "{}" || sameFile(arg, path) || strings.HasPrefix(strings.TrimLeft(arg, "-"), "save-temps") // which splits the job
+	})
 	listing := oracle.JoinCommand(append(args, path))
 	if err == nil && !slices.Contains(args, "-cc1") {
 		listing, err = oracle.Command{Args: append(args, path, "-###")}.Errors(ctx)
@@ -172,7 +174,7 @@ func (j *job) leaveClang(ctx context.Context) error {
 		}
 	}
 	if all != nil {
-		return fmt.Errorf("%s does not fail on %s", all[0].Program, j.path)
+		return fmt.Errorf("%s does not fail on %s when it compiles it; the assembler and the linker were not run", all[0].Program, j.path)
 	}
 	return err
 }
@@ -204,7 +206,7 @@ func (j *job) findStage(ctx context.Context, c compilation, v oracle.Verdict) er
 		if again, _ := command.Judge(ctx, a.code); again.Kind == v.Kind && again.Failure.Key == v.Failure.Key {
 			j.say(fmt.Sprintf("clang fails in its %s: %s", stage, v.Title))
 			j.file = &oracle.File{Source: text.Source{Name: j.file.Name, Text: string(a.code)}}
-			j.Command, j.confined, j.extension, j.Tools = a.args, c.options.Confined, ".ll", ""
+			j.Command, j.fromClang, j.confined, j.extension, j.Tools = a.args, true, c.options.Confined, ".ll", ""
 			return nil
 		}
 	}
@@ -220,7 +222,7 @@ type attempt struct {
 // optimisers tries the plain level first, as that is what a report would rather say.
 func (c compilation) optimisers(ctx context.Context, code []byte) []attempt {
 	opt := slices.Concat([]string{toolBeside(c.Program, "opt"), "-disable-output"}, c.Hidden())
-	attempts := []attempt{{slices.Concat(opt, []string{c.Level()}), code}}
+	attempts := []attempt{{slices.Concat(opt, []string{c.Level()}), code}, {slices.Concat(opt, []string{c.Level(), "-disable-verify"}), code}}
 	if printed, err := c.output(ctx, "-emit-llvm", "-mllvm", "-print-pipeline-passes"); err == nil {
 		passes, _, _ := strings.Cut(string(printed), "\n")
 		attempts = append(attempts, attempt{slices.Concat(opt, []string{"-passes=" + strings.TrimSuffix(passes, ",print")}), code})
@@ -231,13 +233,13 @@ func (c compilation) optimisers(ctx context.Context, code []byte) []attempt {
 func (c compilation) backends(code []byte) (attempts []attempt) {
 	level := strings.NewReplacer("-Os", "-O2", "-Oz", "-O2").Replace(c.Level())
 	llc := slices.Concat([]string{toolBeside(c.Program, "llc"), level, "-o", os.DevNull}, c.Hidden())
-	for _, more := range [][]string{nil, {"-filetype=obj"}, c.Backend(), append(c.Backend(), "-filetype=obj")} {
+	for _, more := range [][]string{nil, {"-filetype=obj"}, c.Backend(), append(c.Backend(), "-filetype=obj"), {"-disable-verify"}} {
 		attempts = append(attempts, attempt{slices.Concat(llc, more), code})
 	}
 	return attempts
 }
 
-// itself is for what only clang shows.
+// itself gives the IR back to clang, for a failure that neither opt nor llc shows.
 func (c compilation) itself(code []byte) (attempts []attempt) {
 	for _, job := range []clang.Job{c.OnIR().Essentials(), c.OnIR()} {
 		attempts = append(attempts, attempt{job.Command(c.Action, "-o", os.DevNull), code})

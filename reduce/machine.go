@@ -42,7 +42,7 @@ func byMachineCode(ctx context.Context, source string, test Test, options Option
 	return progress, err
 }
 
-// reduceEmbedded reduces the IR of the best file as any other, and drops it if it does not even name the machine.
+// reduceEmbedded reduces the IR of the best file as any other. If the file need not name its machine, it then tries it with none.
 func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 	file := r.Best.State
 	c, err := (&oracle.File{Source: text.Source{Text: file.IR}}).Case()
@@ -59,7 +59,11 @@ func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 		return whole
 	}
 	options, before := Options{Jobs: r.Jobs, suspect: file.Names()[0], retries: r.Retries, admits: true}, r.Runs
+	triple := c.Module.Header().Triple
 	options.isValid = func(ctx context.Context, c Candidate) bool {
+		if c.Case.Module.Header().Triple != triple && !r.options.hasTriple {
+			return false
+		}
 		isMissing := func(name string) bool { return c.Case.Module.Func(name) == nil || c.Case.Module.Func(name).IsDecl() }
 		return !slices.ContainsFunc(with(c).State.Names(), isMissing) && (r.Admit == nil || r.Admit(ctx, with(c)))
 	}
@@ -89,7 +93,9 @@ var (
 // what machine, is read from the command, or else from the script and the file.
 func (j *job) verifyMachineCode(ctx context.Context, options *Options, command []string) {
 	programs, hints := j.Tools.FindAll("llc"), oracle.JoinCommand(command)
-	if slices.Reverse(programs); j.Script != nil {
+	slices.Reverse(programs)
+	options.hasTriple = strings.Contains(hints, "-mtriple")
+	if j.Script != nil {
 		script, _ := os.ReadFile(j.Script[0]) // it may be on the PATH, and then says nothing
 		hints = string(script[:min(len(script), 1<<16)]) + " " + oracle.JoinCommand(j.Script[1:])
 	}
@@ -134,7 +140,7 @@ func (j *job) lowerToMIR(ctx context.Context, f *failure) (*failure, error) {
 		}
 	}
 	_, v := t.Compile(ctx, f.best.Case.Module)
-	if v.Case = f.best.Case; !v.Shows(f.pinned) {
+	if v.Case = f.best.Case; v.Kind == oracle.Pass {
 		return nil, errors.New("the failure does not show when llc writes assembly, so no pass on MIR is at fault")
 	}
 	code, args, err := t.MIR(ctx, v)
@@ -143,7 +149,12 @@ func (j *job) lowerToMIR(ctx context.Context, f *failure) (*failure, error) {
 	}
 	args = slices.DeleteFunc(withoutFiles(oracle.Command{Args: args}), func(arg string) bool { return arg == "-x=mir" })
 	s := commandSubject{Command: oracle.Command{Args: append(args, "-o", os.DevNull, "{}"), Timeout: j.timeout(), FileName: "case.mir"}}
-	v.Case = nil
+	if !strings.Contains(string(code), " bb.") {
+		return nil, errors.New("llc fails as it selects instructions, before there is any machine code")
+	}
+	if v, err = s.judge(ctx, Candidate{Text: code}); !v.Shows(f.pinned) {
+		return nil, cmp.Or(err, errors.New("the MIR shows another failure: "+v.Title))
+	}
 	return newFailure(s, v, Candidate{Text: code}, j.Options), nil
 }
 

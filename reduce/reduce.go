@@ -61,8 +61,9 @@ type Options struct {
 	strict   bool
 	// isValid, if not nil, is a slow check of the result. After a refusal it checks each candidate.
 	isValid func(context.Context, Candidate) bool
-	admits  bool // it does so from the start
-	machine bool // the text is MIR
+	admits  bool // isValid checks each candidate from the start
+	// machine says that the text is MIR, and hasTriple that the result's RUN line will name its machine.
+	machine, hasTriple bool
 }
 
 // Progress is the state of a reduction.

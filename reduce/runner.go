@@ -15,7 +15,7 @@ type runner[S any] struct {
 	show    func(search.Candidate[S]) Candidate
 	first   search.Candidate[S]
 	stopped error
-	renamed bool // the last step has only changed names
+	renamed bool // the last step changed only names, so its test was a second one of the result
 }
 
 func newRunner[S any](
@@ -143,7 +143,7 @@ func (r *runner[S]) mendFlakiness(ctx context.Context) (mended bool, err error) 
 		return false, err
 	}
 	runs := rechecks
-	if r.renamed { // which took a yes for the same module
+	if r.renamed {
 		runs--
 	}
 	if n, err := r.yeses(ctx, r.Best, runs); n == runs && len(r.Best.Text) > 0 || err != nil {

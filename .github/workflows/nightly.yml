@@ -34,16 +34,22 @@ jobs:
         run: CGO_ENABLED=0 go build -o irsift ./cmd/irsift
       - name: Install LLVM
         run: sudo apt-get update && sudo apt-get install -y "llvm-$LLVM"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: irsift.db
           key: irsift-db-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: irsift-db-
+      - name: Say that the database is gone
+        if: hashFiles('irsift.db') == ''
+        run: |
+          message="No database is in the cache, so every finding will be new. Unless this is the first night, merge the artifact 'database' of an earlier run."
+          echo "::warning::$message"
+          echo "$message" >> "$GITHUB_STEP_SUMMARY"
       - name: Recheck
         if: hashFiles('irsift.db') != ''
         # Status 3 says only that nothing could be replayed.
         run: ./irsift triage recheck --llvm "$LLVM" || [ $? = 3 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: start
@@ -66,7 +72,7 @@ jobs:
           - { name: x86-64, target: llc -O2 -mtriple=x86_64 }
           - { name: gfx900, target: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 }
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: start
       - name: Install LLVM
@@ -77,8 +83,8 @@ jobs:
         # With exec, the signal that cancels the job reaches irsift.
         run: |
           chmod +x irsift
-          exec ./irsift fuzz --llvm "$LLVM" --target "$TARGET" --time "$TIME" --junit junit.xml --summary "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+          exec ./irsift fuzz --llvm "$LLVM" --target "$TARGET" --time "$TIME" --deadline 45m --junit junit.xml --summary "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: job-${{ matrix.name }}
@@ -94,10 +100,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: start
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: job-*
           path: jobs
@@ -108,11 +114,11 @@ jobs:
           chmod +x irsift
           find jobs -name irsift.db -exec ./irsift triage merge {} +
           { echo "## New, fixed and regressed tonight"; ./irsift triage list --since "$START" --markdown; } >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: irsift.db
           key: irsift-db-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: database
           path: irsift.db

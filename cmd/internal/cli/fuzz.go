@@ -29,6 +29,7 @@ type fuzzFlags struct {
 	json   bool
 
 	junit, markdown, nats string
+	deadline              time.Duration
 }
 
 func fuzzCommand() *cobra.Command {
@@ -47,6 +48,9 @@ func fuzzCommand() *cobra.Command {
 			if !cmd.Flags().Changed("seed") {
 				f.Seed = uint64(rand.Uint32())
 			}
+			if f.deadline > 0 {
+				f.Deadline = time.Now().Add(f.deadline)
+			}
 			useCores(f.Jobs)
 			return f.run(cmd.Context())
 		},
@@ -59,6 +63,7 @@ func fuzzCommand() *cobra.Command {
 	flags.StringArrayVar(&f.Focus, "focus", nil, "spend the time on the pass of this `name`, or on LLVM's functions that have it in theirs; may be repeated")
 	flags.StringVar((*string)(&f.Baseline), "baseline", "", "report only what the LLVM of this `release` or bin folder gets right")
 	flags.DurationVar(&f.Time, "time", 0, "stop generating after this long (default at Ctrl-C)")
+	flags.DurationVar(&f.deadline, "deadline", 0, "end within this long, and leave what is not reduced for the next run")
 	flags.IntVar(&f.Cases, "cases", 0, "stop after this many cases")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the campaign (default random)")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "how many cores to use (default all)")
@@ -74,8 +79,8 @@ func fuzzCommand() *cobra.Command {
 }
 
 func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
-	if f.Time < 0 || f.Cases < 0 || f.Jobs < 0 || f.target.Timeout <= 0 {
-		return errors.New("--time, --cases, --jobs and --timeout must be positive")
+	if f.Time < 0 || f.deadline < 0 || f.Cases < 0 || f.Jobs < 0 || f.target.Timeout <= 0 {
+		return errors.New("--time, --deadline, --cases, --jobs and --timeout must be positive")
 	}
 	if f.specs == nil {
 		f.specs = oracle.DefaultTargets(ctx, f.target.Tools)
@@ -88,7 +93,7 @@ func (f *fuzzFlags) setUp(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	f.DB, err = corpus.Create(f.db.path)
+	f.DB, err = f.db.create()
 	return err
 }
 
@@ -153,7 +158,7 @@ func (f *fuzzFlags) campaign(ctx context.Context) (s fuzz.Summary, err error) {
 			shown.say(inline(fmt.Sprintf("%s cannot be read, such as %s", plural(len(c.Unread), "other file"), first)))
 		}
 	}
-	f.Progress = func(s fuzz.Summary) { shown.set(tally(s)) }
+	f.Progress = func(s fuzz.Summary) { shown.set(strings.TrimSuffix(tally(s)+"; "+s.Doing, "; ")) }
 	f.Found = func(found corpus.Finding, isNews bool) { shown.say(announcement(found, isNews)) }
 	f.Notice = shown.say
 	return fuzz.Run(ctx, f.Options)

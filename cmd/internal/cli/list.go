@@ -30,8 +30,8 @@ func listCommand(d *database) *cobra.Command {
 		Use: "list", Short: "List the findings, the most urgent first", Args: arguments(0, 0),
 		Example: "  irsift triage list --since 24h\n  irsift triage list --status open --kind miscompile --sort size",
 	}, func(_ *cobra.Command, db *corpus.DB, _ []string) (err error) {
-		if q.Since, err = parseSince(since, time.Now()); err != nil {
-			return err
+		if q.Since, err = corpus.ParseTime(since, time.Now()); err != nil {
+			return fmt.Errorf("--since: %w", err)
 		}
 		if limit < 0 {
 			return errors.New("--limit must be positive")
@@ -58,7 +58,10 @@ func listCommand(d *database) *cobra.Command {
 	flags.StringSliceVar(&statuses, "status", nil, "only these `statuses`: "+join(append(corpus.Statuses(), corpus.AnyOpen)))
 	flags.StringSliceVar(&kinds, "kind", nil, "only these `kinds`: "+join(corpus.Kinds()))
 	flags.StringVar(&q.Target, "target", "", "only those whose target has this `text`")
-	flags.StringVar(&q.Text, "search", "", "only those whose ID, title, note or link has this `text`")
+	flags.StringVar(&q.Text, "search", "", "only those whose ID, title, note or link has each of these `words`")
+	flags.StringVar(&q.Pass, "pass", "", "only those whose pass has this `text`")
+	flags.StringVar(&q.Backend, "backend", "", "only those of this `backend`: "+join(oracle.Backends()))
+	flags.StringVar(&q.Compiler, "compiler", "", "only those of this `compiler`: llvm or embedded")
 	flags.StringVar(&since, "since", "", "only those found or changed in status since this `time`: 24h, 7d or 2026-01-31")
 	flags.StringVar(&q.Sort, "sort", "status", "the `order`: "+join(corpus.Sorts()))
 	flags.IntVarP(&limit, "limit", "n", 0, "at most this many")
@@ -66,25 +69,6 @@ func listCommand(d *database) *cobra.Command {
 	flags.BoolVar(&asMarkdown, "markdown", false, "print a Markdown table")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	return cmd
-}
-
-// parseSince reads an age or a date. It returns the zero time for no text.
-func parseSince(text string, now time.Time) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
-		return now.AddDate(0, 0, -int(days)), nil
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return now.Add(-age), nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if at, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return at, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--since takes an age such as 24h or 7d, or a date such as 2026-01-31, not %q", text)
 }
 
 func convert[T ~string](words []string) (list []T) {

@@ -159,7 +159,7 @@ func addCommand(d *database) *cobra.Command {
 			if options.Targets, err = newTargets(cmd.Context(), specs, r.Options); err != nil {
 				return err
 			}
-			db, err := corpus.Create(d.path)
+			db, err := d.create()
 			if err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -100,7 +101,7 @@ func mergeCommand(d *database) *cobra.Command {
 					return err
 				}
 			}
-			db, err := corpus.Create(d.path)
+			db, err := d.create()
 			if err != nil {
 				return err
 			}
@@ -141,4 +142,12 @@ The last three run the compiler, which must still have the bug.`
 	r.add(cmd)
 	toolsFlag(cmd, &r.Tools)
 	return cmd
+}
+
+// create speaks up about an empty file, which may be one from mktemp, or all that a full disk has left.
+func (d *database) create() (*corpus.DB, error) {
+	if info, err := os.Stat(d.path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		fmt.Fprintln(os.Stderr, inline("warning: "+d.path+" has zero bytes, so it starts as a new database, with no earlier findings"))
+	}
+	return corpus.Create(d.path)
 }

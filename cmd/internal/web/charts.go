@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/irsift/irsift/corpus"
 )
 
 // measure is what one chart shows of each run.
 type measure struct {
-	Title, About string
-	Series       []series // stacked, from the bottom
+	Title, Unit, About string
+	Series             []series // stacked, from the bottom
 }
 
 type series struct {
@@ -23,21 +24,21 @@ type series struct {
 }
 
 var measures = []measure{
-	{"Findings", "distinct findings that the run hit", []series{
+	{"Findings", "findings", "distinct findings that the run hit", []series{
 		{"known", func(r corpus.Run) float64 { return float64(r.Findings - r.New - r.Regressed) }},
 		{"new", func(r corpus.Run) float64 { return float64(r.New) }},
 		{"regressed", func(r corpus.Run) float64 { return float64(r.Regressed) }},
 	}},
-	{"Speed", "programs judged per second, counting the time spent on reductions", []series{
+	{"Speed", "programs/s", "programs judged per second, counting the time spent on reductions", []series{
 		{"programs/s", func(r corpus.Run) float64 { return float64(r.Programs) / max(r.Seconds, 1e-3) }},
 	}},
-	{"Volume", "instructions in programs whose results were compared", []series{
+	{"Volume", "instructions", "instructions in programs whose results were compared", []series{
 		{"instructions", func(r corpus.Run) float64 { return float64(r.Instructions) }},
 	}},
-	{"Reach", "distinct forms that the output of outside tools has shown", []series{
+	{"Reach", "forms", "distinct forms that the output of outside tools has shown", []series{
 		{"forms", func(r corpus.Run) float64 { return float64(r.Reach) }},
 	}},
-	{"Blocks", "of LLVM's code that the run and earlier ones on the same build have reached", []series{
+	{"Blocks", "blocks", "of LLVM's code that the run and earlier ones on the same build have reached", []series{
 		{"blocks", func(r corpus.Run) (sum float64) {
 			for _, part := range r.Parts {
 				sum += float64(part.Reached)
@@ -50,21 +51,22 @@ var measures = []measure{
 type chart struct {
 	measure
 	Bars  []bar
-	Ticks []tick
+	Ticks []string // from the top
 }
 
 type bar struct {
 	X, Y, Width, Height float64
-	Series, Tip         string
-}
-
-type tick struct {
-	Y     float64
-	Label string
+	Series, Tip, URL    string
 }
 
 // The plot's area, as runs.html has it.
-const plotWidth, plotHeight = 1000.0, 130.0
+const plotWidth, plotHeight = 1000.0, 100.0
+
+// newsOf returns the address of the findings that were found, or changed their status, during a run.
+func newsOf(run corpus.Run) string {
+	end := run.Start.Add(time.Duration(run.Seconds+2) * time.Second) // as the address has no fractions
+	return filter{}.Link("/", "since", run.Start.Format(time.RFC3339), "until", end.Format(time.RFC3339))
+}
 
 func (m measure) chart(runs []corpus.Run) chart {
 	c, highest := chart{measure: m}, 0.0
@@ -77,7 +79,7 @@ func (m measure) chart(runs []corpus.Run) chart {
 	}
 	step := roundUp(highest / 2)
 	for i := range 3 {
-		c.Ticks = append(c.Ticks, tick{plotHeight * (1 - float64(i)/2), short(step * float64(i))})
+		c.Ticks = append(c.Ticks, short(step*float64(2-i)))
 	}
 	slot := plotWidth / float64(len(runs))
 	width := min(slot*0.8, 40)
@@ -87,7 +89,7 @@ func (m measure) chart(runs []corpus.Run) chart {
 			height := plotHeight * max(s.value(run), 0) / (2 * step)
 			top -= height
 			tip := fmt.Sprintf("%s %s, %s, %s", short(s.value(run)), s.Name, run.Start.Local().Format("2006-01-02 15:04"), strings.Join(run.Targets, "; "))
-			c.Bars = append(c.Bars, bar{slot*(float64(i)+0.5) - width/2, top, width, height, s.Name, tip})
+			c.Bars = append(c.Bars, bar{slot*(float64(i)+0.5) - width/2, top, width, height, s.Name, tip, newsOf(run)})
 		}
 	}
 	return c
@@ -121,16 +123,16 @@ func total(targets []corpus.Tested) (all corpus.Tested) {
 
 type runsPage struct {
 	// Choices are the sets of targets that have been run, of which one may be Chosen.
-	Choices        []string
-	Chosen         string
-	Charts         []chart
-	Oldest, Latest corpus.Run
-	Runs           []corpus.Run // the latest first
-	Covered        corpus.Run   // the latest that had coverage
+	Choices []string
+	Chosen  string
+	Charts  []chart
+	Dates   []string     // of the first, the middle and the last run
+	Runs    []corpus.Run // the latest first
+	Covered corpus.Run   // the latest that had coverage
 }
 
 func (s site) runs(w http.ResponseWriter, r *http.Request) error {
-	const mostRuns = 120
+	const mostRuns = 250
 	all, err := s.db.Runs()
 	if err != nil {
 		return err
@@ -145,7 +147,9 @@ func (s site) runs(w http.ResponseWriter, r *http.Request) error {
 	slices.Sort(page.Choices)
 	page.Choices, page.Runs = slices.Compact(page.Choices), page.Runs[max(0, len(page.Runs)-mostRuns):]
 	if len(page.Runs) > 0 {
-		page.Oldest, page.Latest = page.Runs[0], page.Runs[len(page.Runs)-1]
+		for half := range min(3, len(page.Runs)) {
+			page.Dates = append(page.Dates, page.Runs[(half*(len(page.Runs)-1)+1)/2].Start.Local().Format(time.DateOnly))
+		}
 		for _, run := range page.Runs {
 			if len(run.Parts) > 0 {
 				page.Covered = run

@@ -46,15 +46,19 @@ func Serve(ctx context.Context, listener net.Listener, db *corpus.DB) error {
 }
 
 type site struct {
-	db    *corpus.DB
-	pages *template.Template
+	db      *corpus.DB
+	pages   *template.Template
+	changes *history
 }
 
 // Handler returns the pages of a database.
 func Handler(db *corpus.DB) http.Handler {
-	s := site{db, template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/*.html"))}
+	s := site{db, template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/*.html")), new(history)}
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", s.handle(s.list))
+	mux.Handle("POST /{$}", s.handle(s.markSeveral))
+	mux.Handle("POST /undo/{token}", s.handle(s.undo))
+	mux.Handle("GET /", s.handle(func(http.ResponseWriter, *http.Request) error { return errNoPage }))
 	mux.Handle("GET /runs", s.handle(s.runs))
 	mux.Handle("GET /finding/{id}", s.handle(s.finding))
 	mux.Handle("POST /finding/{id}", s.handle(s.mark))
@@ -79,10 +83,12 @@ func guard(next http.Handler) http.Handler {
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin")
-		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
 	})
 }
+
+var errNoPage = errors.New("there is no such page")
 
 // badRequest is a mistake of the user's.
 type badRequest struct{ error }
@@ -96,7 +102,7 @@ func (s site) handle(page func(http.ResponseWriter, *http.Request) error) http.H
 		code := http.StatusInternalServerError
 		if _, ok := errors.AsType[badRequest](err); ok {
 			code = http.StatusBadRequest
-		} else if _, ok := errors.AsType[*corpus.NotFoundError](err); ok {
+		} else if _, ok := errors.AsType[*corpus.NotFoundError](err); ok || errors.Is(err, errNoPage) {
 			code = http.StatusNotFound
 		}
 		if render(s, w, code, "error.html", err.Error()) != nil {

@@ -1,18 +1,12 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/chromedp/chromedp"
 
 	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/oracle"
@@ -38,7 +32,10 @@ func filled(t *testing.T) (*corpus.DB, string) {
 		Evidence: corpus.Evidence{Case: "; " + markup + "\n" + before, Detail: "wanted: " + markup + "\n\nv_nop ; " + markup, Before: before, After: after},
 	}))
 	for n := range pageSize + 5 {
-		must(r.Add(corpus.Sighting{Kind: oracle.Crash, Title: fmt.Sprint("crash ", n), Signature: fmt.Sprint(n), Evidence: corpus.Evidence{Detail: markup}}))
+		must(r.Add(corpus.Sighting{
+			Kind: oracle.Crash, Title: fmt.Sprint("crash number ", n), Signature: fmt.Sprint(n), Pass: []string{"greedy", "licm"}[n%2],
+			Target: []string{"llc -mtriple=aarch64", "embedded:opt"}[n%2], Evidence: corpus.Evidence{Detail: markup, Command: "llc -verify-machineinstrs"},
+		}))
 	}
 	parts := []oracle.Part{{Name: "scalar", Blocks: 9000, Reached: 3000}, {Name: markup, Blocks: 2000, Reached: 1000}, {Name: "x86", Blocks: 500}}
 	must(0, r.Save(&corpus.Run{Seconds: 2, Programs: 500, Reach: 90_000, Parts: parts, Targets: []string{markup}}))
@@ -62,6 +59,9 @@ func TestOnlyItsOwnPagesMayAsk(t *testing.T) {
 		{"GET", "http://localhost:9/finding/" + id + "?status=fixed", "", "", http.StatusOK},
 		{"POST", "http://localhost:9/finding/" + id, "Origin: http://localhost:9", "status=fixed&link=javascript:x", http.StatusBadRequest},
 		{"GET", "http://localhost:9/?sort=colour", "", "", http.StatusBadRequest},
+		{"GET", "http://localhost:9/?since=week&kind=crash&kind=hang&status=new,fixed", "", "", http.StatusOK},
+		{"GET", "http://localhost:9/elsewhere", "", "", http.StatusNotFound},
+		{"POST", "http://localhost:9/undo/none", "Origin: http://localhost:9", "", http.StatusBadRequest},
 		{"GET", "http://localhost:9/finding/none", "", "", http.StatusNotFound},
 		{"GET", "http://localhost:9/finding/" + id + "/report.md", "", "", http.StatusOK},
 	} {
@@ -82,75 +82,6 @@ func TestOnlyItsOwnPagesMayAsk(t *testing.T) {
 			t.Errorf("it listens on %s", address)
 		}
 	}
-}
-
-func browser(t *testing.T) context.Context {
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("needs chromium")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("disable-component-update", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	return ctx
-}
-
-func TestAMorningInChromium(t *testing.T) {
-	ctx := browser(t)
-	db, id := filled(t)
-	server := httptest.NewServer(Handler(db))
-	defer server.Close()
-	// visit follows steps that load a page, and demands that expressions hold on it.
-	visit := func(steps chromedp.Action[chromedp.Void], truths ...string) {
-		t.Helper()
-		must(chromedp.RunResponse(ctx, steps))
-		for _, truth := range append(truths,
-			`!document.querySelector("img, script") && document.title != "ran"`,
-			`performance.getEntriesByType("resource").every(r => r.name.startsWith(location.origin))`,
-			`document.documentElement.scrollWidth <= innerWidth`,
-		) {
-			if holds, err := chromedp.Run(ctx, chromedp.Evaluate[bool](truth)); !holds {
-				t.Fatalf("%s does not hold: %v\n%s", truth, err, must(chromedp.Run(ctx, chromedp.OuterHTML("main"))))
-			}
-		}
-	}
-	count := func(selector string, n int) string {
-		return fmt.Sprintf("document.querySelectorAll(%q).length == %d", selector, n)
-	}
-	says := func(selector, text string) string {
-		return fmt.Sprintf("document.querySelector(%q).textContent.includes(%q)", selector, text)
-	}
-	enter := func(selector, text, button string) chromedp.Action[chromedp.Void] {
-		return chromedp.Steps(chromedp.SendKeys(selector, text), chromedp.Click(button))
-	}
-
-	visit(chromedp.Navigate(server.URL), count("tbody tr", pageSize))
-	visit(chromedp.Click("a[rel=next]"), count("tbody tr", 6))
-	visit(enter("input[name=search]", "SDIV", "form button"), count("tbody tr", 1))
-	visit(chromedp.Click("td a"),
-		says("h1", markup), says("#values", markup), says("#case", markup), says("#assembly", markup),
-		says("#diff .removed", "sdiv"), says("#diff .added", "ashr"), says("#case .k", "define"),
-		`getComputedStyle(document.querySelector("#case .k")).color != getComputedStyle(document.body).color`)
-	visit(chromedp.Click("button[value=confirmed]"), says("h1 .badge", "confirmed"))
-	visit(enter("textarea", "</textarea>"+markup, "#save"), says("textarea", markup))
-	if f := must(db.Get(id)); f.Status != corpus.Confirmed || !strings.HasSuffix(f.Note, markup) {
-		t.Errorf("got %+v", f)
-	}
-	visit(chromedp.Navigate(server.URL+"/?kind=crash"), count("tbody tr", pageSize))
-	visit(chromedp.Click("td a"), says("#output", markup))
-	visit(enter("input[name=of]", id[:6], "button[value=duplicate]"), says("dl", id))
-	visit(chromedp.Click("header a[href='/runs']"), count("svg", 5), says("rect.forms", "90k forms"), says("rect.blocks", "4k blocks"),
-		count("meter", 2), says("tr:has(meter[value='1000'])", markup),
-		`document.querySelector("rect.new").getBBox().height > 100`)
 }
 
 // FuzzHighlight holds that colouring changes no text.

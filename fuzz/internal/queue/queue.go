@@ -86,6 +86,9 @@ func (q *Queue) retry(ctx context.Context, request func(context.Context) error) 
 // unavailable is JetStream's answer while it starts or elects a leader.
 const unavailable jetstream.ErrorCode = 10008
 
+// tooLarge is its answer to a message above the stream's max_msg_size.
+const tooLarge jetstream.ErrorCode = 10054
+
 // Put stores a value under a subject, at least once. The error is
 // [nats.ErrMaxPayload] for a value that is too large.
 func Put[T any](ctx context.Context, q *Queue, subject string, value T) error {
@@ -96,6 +99,9 @@ func Put[T any](ctx context.Context, q *Queue, subject string, value T) error {
 	}
 	return q.retry(ctx, func(ctx context.Context) error {
 		_, err := q.js.Publish(ctx, subjectPrefix+subject, packed.Bytes())
+		if refusal, refused := errors.AsType[*jetstream.APIError](err); refused && refusal.ErrorCode == tooLarge {
+			return nats.ErrMaxPayload
+		}
 		if errors.Is(err, jetstream.ErrNoStreamResponse) {
 			if _, missing := q.js.Stream(ctx, streamName); missing != nil {
 				return missing

@@ -81,7 +81,11 @@ func (l *llc) Probe(ctx context.Context) (err error) {
 		module = trivialShader
 	}
 	if l.baseline, _, err = newBaseline(ctx, l.command, module); err != nil {
-		return err
+		// A backend may have a bug that even this shows, and it is then still one to test.
+		var emptyErr error
+		if l.baseline, _, emptyErr = newBaseline(ctx, l.command, "declare void @f()\n"); emptyErr != nil || !strings.Contains(err.Error(), "Machine code for function") {
+			return err
+		}
 	}
 	l.machines = new(machines)
 	l.tryMachine(ctx)

@@ -33,6 +33,9 @@ func (o *Outcome) Result() string {
 	return o.resultType.String() + " " + text
 }
 
+// Forked reports whether a free choice has decided the path.
+func (o *Outcome) Forked() bool { return o.machine.forks > 0 }
+
 // Determined reports whether the path and the result are free of poison and of choices.
 func (o *Outcome) Determined() bool {
 	return o.machine.forks == 0 && !slices.ContainsFunc(o.result, func(c cell) bool { return c.isPoison() || c.isFree() })

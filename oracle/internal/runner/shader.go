@@ -2,6 +2,9 @@ package runner
 
 import (
 	"context"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/driver"
@@ -38,6 +41,20 @@ func (r *shaders) Validate(*ir.Module) error {
 // inputs. In some, no threads can race.
 var chosenThreads = []int{4, 1, 1, 8, 1, 1, 1, 1}
 
+// threadsFor gives a shader that works across lanes the whole row of threads that it asks for.
+func threadsFor(m *ir.Module) []int {
+	const mostThreads = 256 // for which a buffer has room
+	entry := slices.IndexFunc(m.Funcs(), isComputeShader)
+	if entry < 0 || !slices.ContainsFunc(m.Funcs(), func(f *ir.Func) bool { return strings.HasPrefix(f.Name(), "llvm.dx.wave.") }) {
+		return chosenThreads
+	}
+	stated, _ := m.Funcs()[entry].CallAttrs().Func.Pair("hlsl.numthreads")
+	along, _, _ := strings.Cut(stated.Value, ",")
+	n, _ := strconv.Atoi(along) // zero if it states none
+	n = min(max(n, 1), mostThreads)
+	return []int{n, n, 1, n, min(n, 4), n, n, n}
+}
+
 func isComputeShader(f *ir.Func) bool {
 	stage, _ := f.CallAttrs().Func.Pair("hlsl.shader")
 	return stage.Value == "compute" && !f.IsDecl()
@@ -45,7 +62,7 @@ func isComputeShader(f *ir.Func) bool {
 
 func (r *shaders) Compare(ctx context.Context, c *Case) Result {
 	p := newPair(c, interp.Load(r.Module, interp.One))
-	trials := c.dispatches(p.source, isComputeShader, chosenThreads)
+	trials := c.dispatches(p.source, isComputeShader, threadsFor(c.Module))
 	if len(trials) == 0 {
 		return Result{NotRun: `there is no function to run with "hlsl.shader"="compute"`}
 	}

@@ -2,6 +2,7 @@
 package clang
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -64,7 +65,7 @@ func (j Job) Command(action ...string) []string {
 var (
 	// sideFiles matches the options that write a file beside the output, or only name a folder. Without "=" they take the next word.
 	sideFiles = regexp.MustCompile(`^-(dependency-(file|dot)|MT|MQ|header-include-file|serialize-diagnostic-file|diagnostic-log-file|split-dwarf-output|` +
-		`opt-record-file|stack-usage-file|dumpdir|resource-dir|(stats-file|ftime-trace|fthin-link-bitcode|fcrash-diagnostics-dir|fcoverage-compilation-dir)=.*)$`)
+		`opt-record-file|stack-usage-file|dumpdir|resource-dir|(stats-file|ftime-trace|fthin-link-bitcode|fcrash-diagnostics-dir|fcoverage-compilation-dir|coverage-notes-file)=.*)$`)
 	// inert matches those whose value is only text, though it may look like a path.
 	inert = regexp.MustCompile(`^-([DU]|main-file-name|dwarf-debug-flags|record-command-line|split-dwarf-file|fdebug-compilation-dir|` +
 		`f(debug|macro|file|coverage)-prefix-map|fprofile-instrument-path|coverage-data-file)`)
@@ -125,7 +126,7 @@ func (j Job) Level() string {
 			found = word
 		}
 	}
-	return strings.NewReplacer("-Og", "-O1", "-Ofast", "-O3").Replace(found + strings.Repeat("1", max(0, 3-len(found))))
+	return cmp.Or(map[string]string{"-O": "-O1", "-Og": "-O1", "-Ofast": "-O3"}[found], found)
 }
 
 // Hidden returns the options that the job hands straight to LLVM.

@@ -107,9 +107,7 @@ func (f *function) dropBlocks(doomed map[int]bool) {
 	for i, b := range f.blocks {
 		if doomed[b.number] {
 			for j, in := range b.instrs {
-				if gone[in.id] = true; in.isStandIn() { // which must be replaced like any other
-					f.blocks[i].instrs[j].text += " "
-				}
+				gone[in.id], f.blocks[i].instrs[j].isLost = true, true
 			}
 		}
 	}

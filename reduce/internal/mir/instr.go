@@ -15,6 +15,8 @@ type instr struct {
 	text string
 	// ends says that control does not go on from it to the next block.
 	ends bool
+	// isLost marks a stand-in whose block goes, so that it needs one of its own.
+	isLost bool
 }
 
 const sinkStart = `INLINEASM &"", 1, implicit `
@@ -62,7 +64,7 @@ func (p parts) String() string {
 
 func (in instr) isBundle() bool  { return strings.Contains(in.text, "\n") }
 func (in instr) isSink() bool    { return strings.HasPrefix(in.text, sinkStart) }
-func (in instr) isStandIn() bool { return strings.HasSuffix(in.text, "IMPLICIT_DEF") }
+func (in instr) isStandIn() bool { return strings.HasSuffix(in.text, "IMPLICIT_DEF") && !in.isLost }
 func (in instr) isHelper() bool  { return in.isSink() || in.isStandIn() }
 func (in instr) isDebug() bool   { return strings.HasPrefix(in.text, "DBG_") }
 func (in instr) isPhi() bool {
@@ -183,7 +185,7 @@ func (f *function) remove(doomed func(instr) bool) {
 	f.collectGarbage()
 }
 
-// helpersEach bounds how many helpers of one instruction have ids of their own.
+// helpersEach is how many helpers of one instruction have ids of their own. Any beyond share one, and so go together.
 const helpersEach = 64
 
 func (c census) sinks(in instr) (sinks []instr) {

@@ -241,7 +241,8 @@ func Render(file *File) (search.Candidate[*File], bool) {
 		for _, b := range f.blocks {
 			c.Text = b.appendTo(c.Text)
 			for _, in := range b.instrs {
-				if c.Weight += helperWeight; !in.isHelper() {
+				c.Weight += helperWeight
+				if !in.isHelper() {
 					c.Weight += instrWeight
 				}
 			}
