@@ -158,10 +158,10 @@ func TestQueries(t *testing.T) {
 	night(db, program(wrong("gamma", 3)))
 	must(db.Mark(Mark{Status: Fixed, Note: new("by the vectoriser")}, fixed))
 	for want, q := range map[string]Query{
-		"Beta gamma alpha": {},
+		"gamma Beta alpha": {},
 		"alpha Beta gamma": {Sort: "hits"},
-		"gamma Beta alpha": {Sort: "first-seen"},
-		"Beta gamma":       {Statuses: []Status{AnyOpen}, Sort: "size"},
+		"gamma Beta":       {Statuses: []Status{AnyOpen}, Sort: "first-seen"},
+		"Beta gamma alpha": {Sort: "size"},
 		"gamma alpha":      {Since: start},
 		"gamma":            {Kinds: []oracle.Kind{oracle.Miscompile}},
 		"Beta":             {Target: "LLC", Text: "beta"},

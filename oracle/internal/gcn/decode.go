@@ -155,6 +155,10 @@ func (m *Module) decodeText(text string, at int) *instr {
 		in.run = func(*wave, *instr) {}
 		return in
 	}
+	if invalidations[in.name] {
+		in.run = func(w *wave, _ *instr) { w.issue(vectorMemory) }
+		return in
+	}
 	if in.run = table[in.name]; in.run == nil {
 		r := scalarForm(in.name)
 		if r == nil || m.arch.Generation < 12 {

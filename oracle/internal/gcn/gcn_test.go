@@ -138,6 +138,7 @@ func TestGFX12WaitsForEachCounterApart(t *testing.T) {
 	const loads = "global_load_b32 v0, v[1:2], off / ds_load_b32 v1, v3 / "
 	for wait, suffices := range map[string]bool{
 		"s_wait_loadcnt_dscnt 0x0": true, "s_wait_loadcnt 0x0 / s_wait_dscnt 0x0": true,
+		"global_inv scope:SCOPE_SE / s_wait_loadcnt_dscnt 0x100": true, "global_wb scope:SCOPE_SE / s_wait_loadcnt_dscnt 0x100": false,
 		"s_wait_loadcnt 0x0 / s_wait_kmcnt 0x0": false, "s_wait_loadcnt_dscnt 0x100": false, "s_wait_storecnt_dscnt 0x0": false,
 	} {
 		if _, err := shade("gfx1201", loads+wait, 0, 64, 0, 0); (err == nil) != suffices {

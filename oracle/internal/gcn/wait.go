@@ -58,7 +58,10 @@ func init() {
 
 // hints change nothing that the emulator models: they are about timing, caches and stores, or announce a barrier's wait. Their operands are not read.
 var hints = nameSet(`s_nop v_nop s_clause s_inst_prefetch s_set_inst_prefetch_distance s_delay_alu s_wait_alu s_waitcnt_{depctr,vscnt}
-	s_wait_{store,exp,sample,bvh}cnt buffer_gl{0,1}_inv buffer_{inv,invl2,wbl2,wbinvl1,wbinvl1_vol} global_{inv,wb,wbinv} s_sleep s_setprio s_barrier_signal`)
+	s_wait_{store,exp,sample,bvh}cnt buffer_gl{0,1}_inv buffer_{invl2,wbl2,wbinvl1,wbinvl1_vol} global_{wb,wbinv} s_sleep s_setprio s_barrier_signal`)
+
+// invalidations are counted as loads, in order with them, though they write no register.
+var invalidations = nameSet("global_inv buffer_inv")
 
 // releasesRegisters is a message that a wave may send just before it ends.
 const releasesRegisters = "sendmsg(MSG_DEALLOC_VGPRS)"

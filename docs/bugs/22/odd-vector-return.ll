@@ -1,0 +1,9 @@
+; irsift-case 1
+; target: llc-22 -mtriple=riscv32-linux-gnu
+; seed: 1233306522261096208
+; entry: f
+; input: %a=0x3f,0x0,0x1,0x20,0x1,0x0,0x8,0x20,0x3f,0x2,0x3f,0x30
+
+define <12 x i6> @f(<12 x i6> %a) {
+  ret <12 x i6> %a
+}
