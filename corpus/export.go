@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir/text"
-	"github.com/irsift/irsift/corpus/internal/markdown"
 	"github.com/irsift/irsift/oracle"
 )
 
@@ -86,7 +85,12 @@ func (e exporter) program(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := []string{e.heading(), "This program exits with 0, and with 1 once it has been miscompiled:"}
+	return programText(e.heading(), p, check), nil
+}
+
+// programText starts a program that checks itself with comments that say how to run it.
+func programText(heading string, p replay, check oracle.SelfCheck) []byte {
+	lines := []string{heading, "This program exits with 0, and with 1 once it has been miscompiled:"}
 	switch compile := "  " + oracle.JoinCommand(p.compileLine()) + " < program.ll"; {
 	case check.Commands != "":
 		for command := range strings.SplitSeq(check.Commands, "\n") {
@@ -104,7 +108,7 @@ func (e exporter) program(ctx context.Context) ([]byte, error) {
 	for _, line := range lines {
 		page = fmt.Appendf(page, "; %s\n", strings.NewReplacer("\n", " ", "\r", " ").Replace(line))
 	}
-	return text.Append(append(page, '\n'), check.Module), nil
+	return text.Append(append(page, '\n'), check.Module)
 }
 
 // compileLine returns the command that compiles stdin.
@@ -120,49 +124,4 @@ func (p replay) faultFlags() []string {
 		return nil
 	}
 	return []string{"--fault", strings.Join(p.target.Faults(), ",")}
-}
-
-func (e exporter) bugReport(context.Context) ([]byte, error) {
-	c, err := parseStored(e.Case)
-	if err != nil {
-		return nil, err
-	}
-	var page strings.Builder
-	fmt.Fprintf(&page, "## %s\n\n", markdown.Code(e.heading()))
-	for _, row := range [][2]string{{"Version", e.Version}, {"First bad release", e.FirstBad}, {"Fixed in", e.FixedIn}, {"First bad pass", e.Pass}} {
-		if row[1] != "" {
-			fmt.Fprintf(&page, "- %s: %s\n", row[0], markdown.Code(row[1]))
-		}
-	}
-	if e.Flaky {
-		page.WriteString("- It fails only on some runs.\n")
-	}
-	// The header would only distract those who have no irsift.
-	command, module := e.Command+" < bug.ll", text.Print(c.Module)
-	if e.Command == "" {
-		command, module = "irsift check bug.ll", e.Case
-	}
-	if oracle.Supports(c.Target, oracle.TakesOptions) && !oracle.Supports(c.Target, oracle.CompilesAlone) {
-		command, module = "irsift check --trust bug.ll", e.Case
-	}
-	fmt.Fprintf(&page, "\n### To reproduce\n\n%s\nwith this `bug.ll`:\n\n%s", markdown.Block("sh", command), markdown.Block("llvm", module))
-	if e.Kind == oracle.Miscompile && e.Detail != "" {
-		values, assembly := e.Values()
-		fmt.Fprintf(&page, "\n### Wanted and got\n\n%s", markdown.Block("text", values))
-		if strings.Contains(values, "&") {
-			page.WriteString("\n`&N=` gives the bytes of buffer N in hexadecimal, and `&N+K` points K bytes into it.\n")
-		}
-		if assembly != "" {
-			fmt.Fprintf(&page, "\n### Assembly\n\n%s", markdown.Block("asm", assembly))
-		}
-	} else if e.Detail != "" {
-		fmt.Fprintf(&page, "\n### Wanted and got\n\nIt should compile. It gives:\n\n%s", markdown.Block("text", e.Detail))
-	}
-	if e.After != "" {
-		fmt.Fprintf(&page, "\n### After the pass\n\n%s", markdown.Block("llvm", e.After))
-	}
-	if header, _, _ := strings.Cut(e.Case, "\n\n"); module != e.Case && strings.HasPrefix(header, ";") {
-		fmt.Fprintf(&page, "\n<details><summary>For irsift, which takes this page as a case</summary>\n\n%s\n</details>\n", markdown.Block("text", header))
-	}
-	return []byte(page.String()), nil
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -42,6 +43,9 @@ func (w Witness) Of(variant *oracle.Target) Witness { return Witness{variant, w.
 
 // Sight describes a finding.
 func (w Witness) Sight(v oracle.Verdict) Sighting {
+	if v.Kind == oracle.Hang && !w.target.InProcess() {
+		v.Detail = fmt.Sprintf("It was stopped, with a time limit of %v.\n%s", w.target.Timeout(), v.Detail)
+	}
 	return Sighting{
 		Kind: v.Kind, Title: v.Title, Pass: v.Pass, Signature: v.Signature, Failure: v.Failure,
 		Target: v.Case.Target, Faults: v.Case.Faults, Version: w.version, Instructions: v.Case.Module.NumInstrs(),
@@ -64,6 +68,21 @@ func (w Witness) Reduce(ctx context.Context, v oracle.Verdict) *Sighting {
 	s := w.Sight(v)
 	if v.Kind == oracle.Miscompile {
 		s.Evidence.Before, s.Evidence.After = w.target.AroundBadPass(ctx, v)
+		s.Evidence.Program = w.program(ctx, v)
 	}
 	return &s
+}
+
+// program returns one that a machine is sure to get wrong once it is miscompiled, or "".
+func (w Witness) program(ctx context.Context, v oracle.Verdict) string {
+	if !w.target.Supports(oracle.TakesOptions) {
+		return ""
+	}
+	args, _ := oracle.SplitCommand(v.Case.Target) // which has run
+	target := w.target.WithArgs(args)
+	check, err := target.SelfCheck(ctx, target.Judge(ctx, v.Case))
+	if err != nil || !check.Certain || check.Commands == "" && !check.Native {
+		return ""
+	}
+	return string(programText(string(v.Kind)+": "+v.Title, replay{Witness: w.Of(target), c: v.Case}, check))
 }

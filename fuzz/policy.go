@@ -129,7 +129,8 @@ const (
 	// A deadline keeps one part in deadlineShare for reductions, and as much up to timeToSave for the end.
 	deadlineShare, timeToSave = 10, 3 * time.Second
 	// lastBatchGrace is how long a batch may go on after that time, beyond the one run of the compiler that shows a hang.
-	lastBatchGrace = 10 * time.Second
+	// It is enough to halve a batch that hangs down to one program.
+	lastBatchGrace = 20 * time.Second
 	// slowBatch is after how long progress says that no batch has ended.
 	slowBatch = 10 * time.Second
 	// mostResumed bounds the reductions that a campaign takes over from earlier ones.

@@ -250,7 +250,10 @@ func (f *failure) verdict(ctx context.Context) oracle.Verdict {
 	if f.best.Case != nil {
 		v.Case = f.sign(f.best.Case)
 	}
-	if v.Kind == oracle.Hang {
+	if v.Kind == oracle.Hang { // whose stack dump must be that of the result
+		if again, _ := f.withTimeout(4*firstPatience).judge(ctx, f.best); again.Kind == oracle.Hang {
+			v.Detail = again.Detail
+		}
 		return v
 	}
 	const grace = 5 * time.Second

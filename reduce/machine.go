@@ -28,11 +28,14 @@ func byMachineCode(ctx context.Context, source string, test Test, options Option
 	r.options.Thorough = true
 	opening, cycle, naming := mir.Plan()
 	progress, err := r.finish(ctx, func() error {
-		err := cmp.Or(r.steps(ctx, opening), r.cycle(ctx, cycle))
-		if before := r.Accepted; err == nil {
-			if err = reduceEmbedded(ctx, r); r.Accepted > before && err == nil {
-				err = r.cycle(ctx, cycle)
+		// The IR is reduced first, as each change of it makes the tests of the code new ones.
+		err := cmp.Or(r.steps(ctx, opening), reduceEmbedded(ctx, r))
+		for err == nil {
+			before := r.Accepted
+			if err = r.cycle(ctx, cycle); err != nil || r.Accepted == before {
+				break
 			}
+			err = reduceEmbedded(ctx, r)
 		}
 		return cmp.Or(err, r.run(ctx, naming))
 	})
@@ -42,12 +45,23 @@ func byMachineCode(ctx context.Context, source string, test Test, options Option
 	return progress, err
 }
 
-// reduceEmbedded reduces the IR of the best file as any other. If the file need not name its machine, it then tries it with none.
+// reduceEmbedded tries the best file with the least IR that it can have, and else reduces that as any other.
 func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 	file := r.Best.State
 	c, err := (&oracle.File{Source: text.Source{Text: file.IR}}).Case()
 	if file.IR == "" || err != nil {
 		return nil // it stays as it is
+	}
+	triple, least := c.Module.Header().Triple, file.WithIR("", "f")
+	if triple != "" && !r.options.hasTriple {
+		least = file.WithIR(fmt.Sprintf("target triple = %q\ndefine void @f() {\n  ret void\n}\n", triple), "f")
+	}
+	err = r.run(ctx, mir.Step{
+		Name: "IR", List: func(*mir.File) []search.Offer { return make([]search.Offer, 1) },
+		Apply: func(*mir.File, []search.Item) *mir.File { return least },
+	})
+	if err != nil || r.Best.State.IR == least.IR {
+		return err
 	}
 	with := func(c Candidate) search.Candidate[*mir.File] {
 		defined := slices.DeleteFunc(slices.Clone(c.Case.Module.Funcs()), (*ir.Func).IsDecl)
@@ -59,7 +73,6 @@ func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 		return whole
 	}
 	options, before := Options{Jobs: r.Jobs, suspect: file.Names()[0], retries: r.Retries, admits: true}, r.Runs
-	triple := c.Module.Header().Triple
 	options.isValid = func(ctx context.Context, c Candidate) bool {
 		if c.Case.Module.Header().Triple != triple && !r.options.hasTriple {
 			return false
@@ -73,14 +86,8 @@ func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 		}
 		return r.Report(p.Step, p.Improved)
 	}
-	result, err := Case(ctx, c, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return r.Test(ctx, with(c)) }), options)
-	if err != nil || result.Best.Case.Module.Header().Triple != "" {
-		return err
-	}
-	return r.run(ctx, mir.Step{
-		Name: "IR", List: func(*mir.File) []search.Offer { return make([]search.Offer, 1) },
-		Apply: func(file *mir.File, _ []search.Item) *mir.File { return file.WithIR("", "") },
-	})
+	_, err = Case(ctx, c, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return r.Test(ctx, with(c)) }), options)
+	return err
 }
 
 var (
