@@ -50,7 +50,7 @@ func reduceEmbedded(ctx context.Context, r *runner[*mir.File]) error {
 	file := r.Best.State
 	c, err := (&oracle.File{Source: text.Source{Text: file.IR}}).Case()
 	if file.IR == "" || err != nil {
-		return nil // it stays as it is
+		return nil //nolint:nilerr // IR that cannot be read stays as it is
 	}
 	triple, least := c.Module.Header().Triple, file.WithIR("", "f")
 	if triple != "" && !r.options.hasTriple {

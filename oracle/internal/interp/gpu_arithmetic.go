@@ -41,10 +41,11 @@ var dwordOperations = map[string]func(a, b, c uint32) (uint32, bool){
 		return means, true
 	},
 	"sffbh": func(a, _, _ uint32) (uint32, bool) {
-		if a ^= uint32(int32(a) >> 31); a == 0 {
-			return math.MaxUint32, true
+		same := uint32(bits.LeadingZeros32(a ^ uint32(int32(a)>>31)))
+		if same == 32 {
+			same = math.MaxUint32
 		}
-		return uint32(bits.LeadingZeros32(a)), true
+		return same, true
 	},
 	"mul.u24":   func(a, b, _ uint32) (uint32, bool) { return uint32(unsigned24(a) * unsigned24(b)), true },
 	"mul.i24":   func(a, b, _ uint32) (uint32, bool) { return uint32(signed24(a) * signed24(b)), true },
@@ -139,7 +140,7 @@ func (d dotProduct) translate(t *translator, in instr, at []slot) {
 		}
 		return int64(x & lowBits(width))
 	}
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
+	t.emit(in, func(_ *machine, in *instr, regs []cell) {
 		var operands [4]uint64
 		for i, place := range at {
 			for n, c := range regs[place.first : place.first+place.n] {

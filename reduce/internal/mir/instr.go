@@ -175,7 +175,7 @@ func (f *function) remove(doomed func(instr) bool) {
 		if len(b.succs) == 0 { // so nothing reads a physical register any more
 			waiting = slices.DeleteFunc(waiting, func(in instr) bool { return in.text[0] == '$' })
 		}
-		b.instrs = append(kept, waiting...)
+		b.instrs = slices.Concat(kept, waiting)
 	}
 	for in := range f.instrs {
 		if results, rest := in.sides(); !in.isBundle() {
