@@ -276,7 +276,7 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 	}
 	var chosen []found
 	for _, f := range r.Findings {
-		if !c.findings.has(f.Signature) {
+		if f.isRepeat = c.findings.has(f.Signature); !f.isRepeat {
 			g.charge(0, 1)
 		}
 		if wanted, err := c.findings.add(f, costsOf(g.target).gapGrowth); err != nil {

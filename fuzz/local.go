@@ -18,11 +18,11 @@ type local struct {
 	*campaign
 	testers   []tester // of each target
 	batches   atomic.Int64
-	postponed chan reduction
+	postponed backlog
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
-	l := &local{campaign: c, postponed: make(chan reduction, mostPostponed)}
+	l := &local{campaign: c}
 	for _, g := range c.guides {
 		l.testers = append(l.testers, newTester(ctx, g.target, g.coverage))
 	}
@@ -52,23 +52,16 @@ func (l *local) job(ctx context.Context) error {
 	return l.reduceWhile(ctx, func() bool { return !l.overBy(corpus.ReductionTime) })
 }
 
-// reduction is one that waits for its turn.
-type reduction struct {
-	target int
-	task
-}
-
 func (l *local) reduceWhile(ctx context.Context, hasTime func() bool) (err error) {
 	for ctx.Err() == nil && err == nil && hasTime() {
-		select {
-		case next := <-l.postponed:
-			start := time.Now()
-			l.note(func() { l.waiting-- })
-			err = l.reduce(ctx, next)
-			l.guides[next.target].charge(time.Since(start), 0)
-		default:
+		next, ok := l.postponed.take()
+		if !ok {
 			return nil
 		}
+		start := time.Now()
+		l.note(func() { l.waiting-- })
+		err = l.reduce(ctx, next)
+		l.guides[next.target].charge(time.Since(start), 0)
 	}
 	return err
 }
@@ -77,7 +70,7 @@ func (l *local) reduceWhile(ctx context.Context, hasTime func() bool) (err error
 func (l *local) resume() error {
 	open, err := l.DB.List(corpus.Query{Statuses: []corpus.Status{corpus.AnyOpen}})
 	for _, f := range open {
-		if f.Reduced || len(l.postponed) == mostResumed {
+		if f.Reduced || l.waiting == mostResumed {
 			continue
 		}
 		evidence, err := l.DB.Evidence(f)
@@ -128,13 +121,11 @@ func (l *local) judge(ctx context.Context, target int, work task) error {
 }
 
 func (l *local) postpone(next reduction) bool {
-	select {
-	case l.postponed <- next:
+	hasRoom := l.postponed.put(next)
+	if hasRoom {
 		l.note(func() { l.waiting++ })
-		return true
-	default:
-		return false
 	}
+	return hasRoom
 }
 
 func (l *local) reduce(ctx context.Context, next reduction) error {

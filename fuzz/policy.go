@@ -121,7 +121,7 @@ const (
 
 // When findings are reduced and saved.
 const (
-	// lastStretch is the end of a campaign's time, in which up to mostPostponed slow reductions
+	// lastStretch is the end of a campaign's time, in which up to mostPostponed slow reductions of each urgency
 	// wait until it is over. Two of them could take all of a short campaign.
 	lastStretch, mostPostponed = 30 * time.Second, 64
 	// reductionShare is the most that slow reductions get of the time for generation. The rest wait.

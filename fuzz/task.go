@@ -74,8 +74,9 @@ type novel struct {
 // found is a failing program. Its verdict does not leave the process.
 type found struct {
 	corpus.Sighting
-	Variant uint64 `json:"variant,omitempty"` // of the target
-	verdict oracle.Verdict
+	Variant  uint64 `json:"variant,omitempty"` // of the target
+	verdict  oracle.Verdict
+	isRepeat bool // the campaign has met its signature before
 }
 
 // key is short, and the same for the hits that the database need only count.
