@@ -88,6 +88,6 @@ func (c *checker) unitsListed(units []*ir.Node) {
 		listed[unit] = true
 	}
 	for _, n := range c.m.Nodes() {
-		c.prefer(debugInfo, n.Name() != "DICompileUnit" || listed[n], "!llvm.dbg.cu must list every compile unit")
+		c.prefer(listedUnits, n.Name() != "DICompileUnit" || listed[n], "!llvm.dbg.cu must list every compile unit")
 	}
 }

@@ -33,6 +33,7 @@ type ruleSet uint16
 const (
 	pointeeTypes ruleSet = 1 << iota
 	debugInfo
+	listedUnits // apart, as LLVM refuses a module for it even if it lets its other debug info pass
 	lifetimeOfAlloca
 	amdgpuAllocaSpace
 	callsMatchCallees

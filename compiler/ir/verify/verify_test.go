@@ -35,6 +35,10 @@ func TestInvalid(t *testing.T) {
 	}
 }
 
+// unitless has debug info that breaks a rule, as its definition is in no unit.
+const unitless = `define void @f() !dbg !0 { ret void } !0 = distinct !DISubprogram()
+	!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2) !2 = !DIFile(filename: "a", directory: "") !named = !{!1} `
+
 // Each pair is valid for some release, and only its first keeps a rule that others have.
 func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
 	for _, pair := range [][2]string{
@@ -45,6 +49,7 @@ func TestLikeKeepsWhatTheModuleKept(t *testing.T) {
 		{"define void @f() convergent { call token @llvm.experimental.convergence.entry() ret void }", "define void @f() { call token @llvm.experimental.convergence.entry() ret void }"},
 		{`define void @f() gc "shadow-stack" { %p = alloca ptr call void @llvm.gcroot(ptr %p, ptr null) ret void }`, "define void @f() { %p = alloca ptr call void @llvm.gcroot(ptr %p, ptr null) ret void }"},
 		{"define void @f() { %p = alloca i8 call void (...) @llvm.localescape(ptr %p) call ptr @llvm.localrecover(ptr @f, ptr null, i32 0) ret void }", "define void @f() { call ptr @llvm.localrecover(ptr @f, ptr null, i32 0) ret void }"},
+		{unitless + "!llvm.dbg.cu = !{!1}", unitless},
 		{"define void @f() { call void @f() ret void }", "define void @f() { call void @f(i8 1) ret void }"},
 	} {
 		strict, lax := parse(t, pair[0]), parse(t, pair[1])

@@ -61,7 +61,7 @@ define i32 @thread() {
   ret i32 %r
 }
 
-; unsupported: llvm.dx.wave.getlaneindex
+; i32 0
 define i32 @wave() {
   %r = call i32 @llvm.dx.wave.getlaneindex()
   ret i32 %r
