@@ -10,10 +10,11 @@ import (
 
 // activity is what a campaign's jobs are doing in this process.
 type activity struct {
-	busy              sync.Mutex
-	reducing, waiting int
-	reduced           time.Duration // spent on reductions that have ended
-	lastBatch         time.Time     // when one last ended
+	busy      sync.Mutex
+	reducing  int
+	reduced   time.Duration // spent on reductions that have ended
+	lastBatch time.Time     // when one last ended
+	postponed backlog
 }
 
 func (a *activity) note(change func()) {
@@ -39,8 +40,8 @@ func (c *campaign) doing() string {
 	if idle := time.Since(cmp.Or(c.lastBatch, c.start)); c.reducing == 0 && idle > slowBatch && c.NATS == nil {
 		parts = append(parts, fmt.Sprintf("a batch has taken %v, so the compiler may hang", idle.Round(time.Second)))
 	}
-	if c.reducing+c.waiting > 0 {
-		parts = append(parts, fmt.Sprintf("reducing %d, with %d waiting", c.reducing, c.waiting))
+	if waiting := c.postponed.size(); c.reducing+waiting > 0 {
+		parts = append(parts, fmt.Sprintf("reducing %d, with %d waiting", c.reducing, waiting))
 	}
 	return strings.Join(parts, "; ")
 }

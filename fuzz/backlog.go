@@ -60,3 +60,12 @@ func (b *backlog) take() (reduction, bool) {
 	}
 	return reduction{}, false
 }
+
+func (b *backlog) size() (n int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, queue := range b.queues {
+		n += len(queue)
+	}
+	return n
+}

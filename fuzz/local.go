@@ -16,9 +16,8 @@ import (
 // local does a campaign's work in this process.
 type local struct {
 	*campaign
-	testers   []tester // of each target
-	batches   atomic.Int64
-	postponed backlog
+	testers []tester // of each target
+	batches atomic.Int64
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
@@ -59,7 +58,6 @@ func (l *local) reduceWhile(ctx context.Context, hasTime func() bool) (err error
 			return nil
 		}
 		start := time.Now()
-		l.note(func() { l.waiting-- })
 		err = l.reduce(ctx, next)
 		l.guides[next.target].charge(time.Since(start), 0)
 	}
@@ -70,7 +68,7 @@ func (l *local) reduceWhile(ctx context.Context, hasTime func() bool) (err error
 func (l *local) resume() error {
 	open, err := l.DB.List(corpus.Query{Statuses: []corpus.Status{corpus.AnyOpen}})
 	for _, f := range open {
-		if f.Reduced || l.waiting == mostResumed {
+		if f.Reduced || l.postponed.size() == mostResumed {
 			continue
 		}
 		evidence, err := l.DB.Evidence(f)
@@ -78,7 +76,7 @@ func (l *local) resume() error {
 			return err
 		}
 		if i := slices.IndexFunc(l.guides, func(g *guide) bool { return g.target.String() == cmp.Or(evidence.Mix, f.Target) }); i >= 0 {
-			l.postpone(reduction{i, task{Reduce: &found{Sighting: corpus.Sighting{Signature: f.Signature, Evidence: evidence}, Variant: evidence.Variant}}})
+			l.postponed.put(reduction{i, task{Reduce: &found{Sighting: corpus.Sighting{Signature: f.Signature, Evidence: evidence}, Variant: evidence.Variant}}})
 		}
 	}
 	return err
@@ -113,19 +111,11 @@ func (l *local) judge(ctx context.Context, target int, work task) error {
 		if !costsOf(t.target).postpones {
 			return l.reduce(ctx, reduction{target, next})
 		}
-		if !l.postpone(reduction{target, next}) { // it waits for its next hit
+		if !l.postponed.put(reduction{target, next}) { // it waits for its next hit
 			return l.findings.addReduced(next.Reduce.Sighting, nil)
 		}
 		return nil
 	})
-}
-
-func (l *local) postpone(next reduction) bool {
-	hasRoom := l.postponed.put(next)
-	if hasRoom {
-		l.note(func() { l.waiting++ })
-	}
-	return hasRoom
 }
 
 func (l *local) reduce(ctx context.Context, next reduction) error {

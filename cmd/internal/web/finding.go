@@ -65,12 +65,15 @@ func (p findingPage) Here() string { return p.Filter.Link(pathOf(p.ID), p.pairs(
 func (p findingPage) Other(id string) string { return p.Filter.Link(pathOf(id)) }
 
 // Back is the address of the list, at the row after this finding's, which is still there.
-func (p findingPage) Back() string {
+func (p findingPage) Back() string { return p.backWith("") }
+
+// backWith is that address with the token of a change, if there is one.
+func (p findingPage) backWith(token string) string {
 	page := ""
 	if p.Position > pageSize {
 		page = strconv.Itoa((p.Position-1)/pageSize + 1)
 	}
-	return p.Filter.Link("/", "page", page) + "#" + cmp.Or(p.Next, p.ID)
+	return p.Filter.Link("/", "page", page, "saved", token) + "#" + cmp.Or(p.Next, p.ID)
 }
 
 func (s site) findingPage(r *http.Request) (page findingPage, err error) {
@@ -134,9 +137,7 @@ func (s site) mark(w http.ResponseWriter, r *http.Request) error {
 func (p findingPage) after(form url.Values, token string) string {
 	switch to := cmp.Or(map[string]string{"next": p.Next, "previous": p.Previous}[form.Get("then")], p.ID); {
 	case form.Get("then") == "back":
-		address, row, _ := strings.Cut(p.Back(), "#")
-		query, _ := url.Parse(address) // which is of our own making
-		return p.Filter.Link("/", "page", query.Query().Get("page"), "saved", token) + "#" + row
+		return p.backWith(token)
 	case to != p.ID:
 		return p.Filter.Link(pathOf(to), "saved", token)
 	}
