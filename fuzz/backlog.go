@@ -23,7 +23,7 @@ const (
 
 func (r reduction) urgency() int {
 	switch {
-	case r.Reduce.isRepeat:
+	case r.Reduce.IsRepeat:
 		return repeatedHit
 	case r.Reduce.Kind == oracle.Miscompile:
 		return firstMiscompile

@@ -9,8 +9,8 @@ import (
 
 func TestRepeatedHitsDoNotHoldUpANewFinding(t *testing.T) {
 	var b backlog
-	put := func(target int, kind oracle.Kind, isRepeat bool) bool {
-		f := &found{isRepeat: isRepeat}
+	put := func(target int, kind oracle.Kind, IsRepeat bool) bool {
+		f := &found{IsRepeat: IsRepeat}
 		f.Kind = kind
 		return b.put(reduction{target, task{Reduce: f}})
 	}

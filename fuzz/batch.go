@@ -106,7 +106,7 @@ func (b *batch) avoider(random *rand.Rand) func(feature string) bool {
 	}
 }
 
-func (b *batch) run(ctx context.Context, base tester) (r result) {
+func (b *batch) run(ctx context.Context, base tester, meter *oracle.Meter) (r result) {
 	variant := cmp.Or(b.Variant, ^b.number(b.First))
 	t := base.variant(ctx, variant)
 	if t.target != base.target {
@@ -130,7 +130,7 @@ func (b *batch) run(ctx context.Context, base tester) (r result) {
 		}
 		switch {
 		case v.IsFinding():
-			v = t.target.Blame(ctx, v)
+			v = t.target.Blame(meter.For(ctx, blaming), v)
 			r.Findings, o.Failure = append(r.Findings, b.describe(base, t, v, variant)), v.Signature
 		case ctx.Err() != nil:
 			continue // it may have been cut short

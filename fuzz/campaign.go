@@ -223,6 +223,7 @@ func (c *campaign) snapshot() Summary {
 	c.mu.Lock()
 	s := c.summary
 	s.Inconclusive, s.InternalErrors = maps.Clone(s.Inconclusive), maps.Clone(s.InternalErrors)
+	s.ToolCPU = maps.Clone(s.ToolCPU)
 	var tested []corpus.Tested
 	for _, g := range c.guides {
 		tested = append(tested, g.account.tested(g.target))
@@ -276,7 +277,7 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 	}
 	var chosen []found
 	for _, f := range r.Findings {
-		if f.isRepeat = c.findings.has(f.Signature); !f.isRepeat {
+		if f.IsRepeat = c.findings.has(f.Signature); !f.IsRepeat {
 			g.charge(0, 1)
 		}
 		if wanted, err := c.findings.add(f, costsOf(g.target).gapGrowth); err != nil {

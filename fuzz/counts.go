@@ -19,6 +19,10 @@ type Counts struct {
 	// the failures of which it could say nothing, as when it cannot read them; they are inconclusive.
 	AlsoInBaseline     int `json:"also_in_baseline"`
 	UnjudgedByBaseline int `json:"unjudged_by_baseline,omitempty"`
+	// ToolCPU splits the seconds that other programs took for batches and reductions by what
+	// they were run for, and Processes counts them.
+	ToolCPU   map[string]float64 `json:"tool_cpu,omitempty"`
+	Processes int                `json:"processes,omitempty"`
 }
 
 func (c *Counts) count(target *oracle.Target, judged *oracle.Case, v oracle.Verdict) {
@@ -52,14 +56,14 @@ func (c *Counts) skip(reason string, programs int) { tally(&c.Inconclusive, reas
 // mostReasons bounds the memory of a campaign whose tool says something new each time.
 const mostReasons = 100
 
-func tally(counts *map[string]int, reason string, programs int) {
+func tally[N int | float64](counts *map[string]N, reason string, amount N) {
 	if *counts == nil {
-		*counts = map[string]int{}
+		*counts = map[string]N{}
 	}
 	if (*counts)[reason] == 0 && len(*counts) >= mostReasons {
 		reason = "other reasons"
 	}
-	(*counts)[reason] += programs
+	(*counts)[reason] += amount
 }
 
 func (c *Counts) add(other Counts) {
@@ -69,6 +73,10 @@ func (c *Counts) add(other Counts) {
 	c.Instructions += other.Instructions
 	c.AlsoInBaseline += other.AlsoInBaseline
 	c.UnjudgedByBaseline += other.UnjudgedByBaseline
+	c.Processes += other.Processes
+	for purpose, seconds := range other.ToolCPU {
+		tally(&c.ToolCPU, purpose, seconds)
+	}
 	for reason, programs := range other.Inconclusive {
 		c.skip(reason, programs)
 	}

@@ -46,7 +46,7 @@ func TestVariationsAreWellDefined(t *testing.T) {
 		for n := range uint64(60) { // the models are not for a GPU, as a user's files mostly are not
 			b.Seeds = append(b.Seeds, seedOf(Generate(GenerateOptions{Target: embedded(t), Seed: n, Size: 60})))
 		}
-		if r := b.run(t.Context(), newTester(t.Context(), target, nil)); len(r.Findings) > 0 || r.Counts.Conclusive < 290 {
+		if r := b.run(t.Context(), newTester(t.Context(), target, nil), new(oracle.Meter)); len(r.Findings) > 0 || r.Counts.Conclusive < 290 {
 			t.Errorf("%s: %d findings, %+v", spec, len(r.Findings), r.Counts)
 		}
 	}
@@ -104,7 +104,7 @@ func TestACorpusIsMutated(t *testing.T) {
 	if slices.ContainsFunc(programs, func(p program) bool { return p.seed < 0 }) {
 		t.Error("a mutant was invalid")
 	}
-	if r := b.run(t.Context(), newTester(t.Context(), target, nil)); len(r.Findings) == 0 || r.Counts.CrashOnly == 0 || !slices.Equal(r.Refused, []int{1}) {
+	if r := b.run(t.Context(), newTester(t.Context(), target, nil), new(oracle.Meter)); len(r.Findings) == 0 || r.Counts.CrashOnly == 0 || !slices.Equal(r.Refused, []int{1}) {
 		t.Errorf("%d findings from seeds %v: %+v", len(r.Findings), r.Refused, r.Counts)
 	}
 	if _, err := ReadCorpus(t.Context(), []string{t.TempDir()}, ""); err == nil {

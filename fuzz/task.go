@@ -74,9 +74,25 @@ type novel struct {
 // found is a failing program. Its verdict does not leave the process.
 type found struct {
 	corpus.Sighting
-	Variant  uint64 `json:"variant,omitempty"` // of the target
+	Variant uint64 `json:"variant,omitempty"` // of the target
+	// IsRepeat says that the campaign has met its signature before.
+	IsRepeat bool `json:"repeat,omitempty"`
 	verdict  oracle.Verdict
-	isRepeat bool // the campaign has met its signature before
+}
+
+// What a task runs tools for, besides what [oracle.Meter] names.
+const (
+	probing         = "probing" // options, and whether the compiler still works
+	blaming         = "blaming"
+	reducing        = "reducing"
+	reducingRepeats = "reducing repeats"
+)
+
+func (f found) purpose() string {
+	if f.IsRepeat {
+		return reducingRepeats
+	}
+	return reducing
 }
 
 // key is short, and the same for the hits that the database need only count.
@@ -107,6 +123,8 @@ func (t tester) variant(ctx context.Context, seed uint64) tester {
 
 // do survives a bug of irsift's own, which costs the task and is no finding.
 func (t tester) do(ctx context.Context, work task) (r result) {
+	meter := new(oracle.Meter)
+	defer func() { r.Counts.ToolCPU, r.Counts.Processes = meter.Read() }()
 	defer func() {
 		if problem := recover(); problem != nil {
 			message := fmt.Sprint("internal error: ", problem)
@@ -115,8 +133,9 @@ func (t tester) do(ctx context.Context, work task) (r result) {
 		}
 	}()
 	if work.Batch != nil {
-		return work.Batch.run(ctx, t)
+		return work.Batch.run(meter.For(ctx, probing), t, meter)
 	}
+	ctx = meter.For(ctx, work.Reduce.purpose())
 	reduced := t.variant(ctx, work.Reduce.Variant).reduce(ctx, *work.Reduce)
 	if broken := t.check(ctx); broken != "" { // it has refused every candidate
 		return result{Broken: broken}

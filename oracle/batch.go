@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/irsift/irsift/oracle/internal/child"
 )
 
 // To start a tool costs as much as to compile several programs, so a campaign's programs
@@ -39,7 +41,7 @@ func (h *batchHistory) size(left int) int {
 // A finding is shown by its case alone. If it needs others, the first case of the
 // smallest failing group gets it, with the group as its module.
 func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdict) {
-	cases = slices.Clone(cases)
+	ctx, cases = child.For(ctx, child.Compiling), slices.Clone(cases)
 	for i, c := range cases {
 		cases[i] = c.With(c.Module)
 		cases[i].crashOnly, cases[i].untried, cases[i].trace = !c.HasInputs() || !t.Compares(), true, new(caseTrace)
@@ -77,6 +79,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
 	job.ForRun = slices.ContainsFunc(cases, func(c *Case) bool { return !c.crashOnly })
 	verdicts, err := t.judgeWatched(ctx, job, cases)
+	ctx = child.For(ctx, child.Narrowing)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return slices.Repeat([]Verdict{t.verdictOn(err)}, len(cases))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/signal"
 )
@@ -74,7 +75,7 @@ func (t *Target) judgeWatched(ctx context.Context, job driver.Job, cases []*Case
 	affordable := w.batches.Add(1) > batchesPerSearch*(w.searches.Load()+1)
 	if affordable && err == nil && len(cases) > 1 && len(r.Rest.Blocks) > 0 && t.Supports(CompilesAlone) {
 		w.searches.Add(1)
-		t.traceByHalves(ctx, cases, r.Rest.Blocks)
+		t.traceByHalves(child.For(ctx, child.Tracing), cases, r.Rest.Blocks)
 	}
 	return verdicts, err
 }

@@ -169,8 +169,37 @@ func (f *failure) isDispatch() bool {
 	return isTarget && t.Profile().GPU != 0
 }
 
-// reduce reduces the case, and its command if it may.
+// reduce reduces the case, and its command if it may. It works with forks of an LLVM tool if they show
+// the failure, and starts again without them if the result fails only there.
 func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand bool) error {
+	const freshTries = 3
+	if f.subject.options() == nil || f.pinned.Kind == oracle.Hang {
+		return f.reduceAll(ctx, timeout, keepCommand)
+	}
+	start, command := f.best, f.subject
+	forking, stop := oracle.WithForks(ctx)
+	defer stop()
+	if f.holds(forking, 1) {
+		if err := f.reduceAll(forking, timeout, keepCommand); err != nil || f.holds(ctx, freshTries) || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+	}
+	f.best, f.subject = start, command
+	return f.reduceAll(ctx, timeout, keepCommand)
+}
+
+// holds reports whether the best case shows the failure in one of so many runs.
+func (f *failure) holds(ctx context.Context, tries int) bool {
+	for range tries {
+		f.runs++
+		if v, _ := f.judge(ctx, f.best); v.Shows(f.pinned) { // an error leaves no verdict
+			return true
+		}
+	}
+	return false
+}
+
+func (f *failure) reduceAll(ctx context.Context, timeout time.Duration, keepCommand bool) error {
 	// command runs a step on the command, where a hang need not run its full time.
 	command := func(step func(context.Context) error) error {
 		if keepCommand || f.best.Case == nil || f.flaky {

@@ -36,6 +36,8 @@ type Spec struct {
 	DumpsStack bool
 	// Logs says that stderr is long, comes in many small writes, and is wanted whole.
 	Logs bool
+	// MayFork says that it may be a fork, in a context from [WithForks].
+	MayFork bool
 	// Tracer, if not nil, follows the child.
 	Tracer Tracer
 }
@@ -111,17 +113,43 @@ func (s *sink) Write(p []byte) (int, error) {
 }
 
 // Run returns an error only if the child could not start, or ctx ended.
-func Run(ctx context.Context, spec Spec) (Exit, error) {
+func Run(ctx context.Context, spec Spec) (exit Exit, err error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	go watchTime(limited, spec.Timeout, cmp.Or[Tracer](spec.Tracer, untraced{}), stop)
+	exit, forked := runForked(limited, spec, stop)
+	if !forked {
+		exit, err = runFresh(limited, spec, stop)
+	}
+	if ctx.Err() != nil {
+		return Exit{}, context.Cause(ctx)
+	}
+	count(ctx, exit.CPU)
+	if limit, ok := errors.AsType[Limit](context.Cause(limited)); ok && (exit.Status != 0 || limit == Output) {
+		exit.Exceeded = limit
+	}
+	return exit, err
+}
+
+// lastWords is how long a child may go on after it has been told to dump its stack, and a grandchild hold its pipes open.
+const lastWords = time.Second
+
+// environment turns off the symbolising of stacks, which takes longer than most compilations. Exported functions are named without it.
+func environment() []string { return append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") }
+
+func exitOf(state *os.ProcessState) Exit {
+	return Exit{Status: state.ExitCode(), Signal: signalOf(state), CPU: state.UserTime() + state.SystemTime()}
+}
+
+// runFresh starts a process, and ends it when ctx does. It calls stop with a limit that is passed.
+func runFresh(ctx context.Context, spec Spec, stop func(error)) (Exit, error) {
 	tracer := cmp.Or[Tracer](spec.Tracer, untraced{})
-	go watchTime(limited, spec.Timeout, tracer, stop)
 	stdout, stderr := &sink{limit: MaxOutput, flooded: stop}, &sink{keep: keptError, limit: MaxOutput, flooded: stop}
 	if !spec.DiscardStdout {
 		stdout.limit = keptOutput(len(spec.Stdin))
 		stdout.keep = stdout.limit
 	}
-	cmd := exec.CommandContext(limited, spec.Args[0], spec.Args[1:]...)
+	cmd := exec.CommandContext(ctx, spec.Args[0], spec.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Dir, bytes.NewReader(spec.Stdin), stdout, stderr
 	var log *os.File
 	if spec.Logs {
@@ -131,15 +159,12 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 		defer log.Close()
 		cmd.Stderr = log
 	}
-	// Symbolising a stack takes longer than most compilations, and exported
-	// functions are named without it.
-	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-	cmd.WaitDelay = time.Second // for pipes that a grandchild holds open
+	cmd.Env, cmd.WaitDelay = environment(), lastWords
 	isolate(cmd)
 	kill := cmd.Cancel
 	cmd.Cancel = func() error {
-		if spec.DumpsStack && errors.Is(context.Cause(limited), Time) {
-			return abort(cmd) // WaitDelay bounds its last words
+		if spec.DumpsStack && errors.Is(context.Cause(ctx), Time) {
+			return abort(cmd)
 		}
 		return kill()
 	}
@@ -151,26 +176,17 @@ func Run(ctx context.Context, spec Spec) (Exit, error) {
 	if log != nil {
 		limitLog(cmd.Process.Pid)
 	}
-	go watchMemory(limited, cmd.Process.Pid, MaxMemory, stop)
+	go watchMemory(ctx, cmd.Process.Pid, MaxMemory, stop)
 	tracer.Follow(cmd.Process.Pid)
 	err := cmd.Wait()
 	_ = kill() // ends what the child left behind, if anything
 	if log != nil {
 		_, _ = io.Copy(stderr, io.NewSectionReader(log, 0, maxLog+1)) // the sink reports a flood
 	}
-	if ctx.Err() != nil {
-		return Exit{}, context.Cause(ctx)
-	}
-	state := cmd.ProcessState
-	if state == nil {
+	if cmd.ProcessState == nil {
 		return Exit{}, err
 	}
-	exit := Exit{
-		Status: state.ExitCode(), Signal: signalOf(state), Stdout: stdout.data, Stderr: stderr.data,
-		CPU: state.UserTime() + state.SystemTime(),
-	}
-	if limit, ok := errors.AsType[Limit](context.Cause(limited)); ok && (!state.Success() || limit == Output) {
-		exit.Exceeded = limit
-	}
+	exit := exitOf(cmd.ProcessState)
+	exit.Stdout, exit.Stderr = stdout.data, stderr.data
 	return exit, nil
 }

@@ -66,7 +66,8 @@ func (c Command) within(timeout time.Duration) Command {
 // Run returns an error only if the command could not start, or ctx ended.
 func (c Command) Run(ctx context.Context, module []byte, keepStdout bool) (child.Exit, error) {
 	spec := child.Spec{Args: slices.Clone(c.Args), Stdin: module, Timeout: cmp.Or(c.Timeout, DefaultTimeout), DiscardStdout: !keepStdout}
-	spec.DumpsStack = tools[ToolOf(c.Args[0])] != nil
+	isLLVM := tools[ToolOf(c.Args[0])] != nil
+	spec.DumpsStack, spec.MayFork = isLLVM, isLLVM
 	byName := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, platform.Placeholder) })
 	if byName || c.Confined {
 		dir, err := os.MkdirTemp("", "irsift-")

@@ -97,7 +97,7 @@ const toolTimeout = 30 * time.Second
 
 func (m *Machine) runLinker(ctx context.Context, output string, files []string) (missing []string, err error) {
 	args := slices.Concat(m.linkerArgs(), []string{"--warn-unresolved-symbols", "--no-demangle", "--error-limit=0", "--threads=1", "-o", output}, files)
-	exit, err := m.child(ctx, child.Spec{Args: args, Timeout: toolTimeout})
+	exit, err := m.child(ctx, child.Spec{Args: args, Timeout: toolTimeout, MayFork: true})
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +114,9 @@ func (m *Machine) runLinker(ctx context.Context, output string, files []string) 
 }
 
 func (m *Machine) child(ctx context.Context, spec child.Spec) (child.Exit, error) {
+	if child.PurposeOf(ctx) == child.Compiling {
+		ctx = child.For(ctx, child.Running)
+	}
 	exit, err := child.Run(ctx, spec)
 	if m.Time != nil {
 		m.Time.Add(int64(exit.CPU))
@@ -132,6 +135,6 @@ func (m *Machine) Disassemble(ctx context.Context, object []byte) string {
 		return ""
 	}
 	args := []string{m.Tools.Disassembler, "-d", "--no-show-raw-insn", "--no-leading-addr", "--no-print-imm-hex", "-"}
-	exit, _ := m.child(ctx, child.Spec{Args: args, Stdin: object, Timeout: toolTimeout}) // no listing is an answer too
+	exit, _ := m.child(ctx, child.Spec{Args: args, Stdin: object, Timeout: toolTimeout, MayFork: true}) // no listing is an answer too
 	return disassembledInstruction.ReplaceAllString(disassembledLabel.ReplaceAllString(string(exit.Stdout), "$1:"), "\t")
 }

@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/irsift/irsift/oracle/internal/child"
 )
 
 // This file follows a process with ptrace.
@@ -116,14 +117,9 @@ func (p *tracee) wait() (thread, status int, alive bool) {
 
 // begin sets a breakpoint at the entry point of a process that has just been started.
 func (p *tracee) begin() {
-	const atEntry, pairSize = 9, 16
 	options := unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACESYSGOOD
-	vector, err := os.ReadFile(p.file("auxv"))
-	for ; len(vector) >= pairSize; vector = vector[pairSize:] {
-		if binary.LittleEndian.Uint64(vector) == atEntry {
-			p.entry = binary.LittleEndian.Uint64(vector[8:])
-		}
-	}
+	var err error
+	p.entry, err = child.EntryPoint(p.pid)
 	_, peekErr := unix.PtracePeekText(p.pid, uintptr(p.entry), p.entryCode[:])
 	err = errors.Join(err, peekErr, unix.PtraceSetOptions(p.pid, options))
 	if err == nil {
