@@ -48,20 +48,10 @@ func (db *DB) Bisect(ctx context.Context, f Finding, releases []oracle.Tools, op
 	if releases, err = releasesFor(c.Target, releases); err != nil {
 		return b, err
 	}
-	var ready []replay
-	var unusable []Trial
-	for _, options.Tools = range releases {
-		p, loadErr := newReplayer(options).load(ctx, e.Case)
-		if err = cmp.Or(err, loadErr); loadErr != nil {
-			unusable = append(unusable, Trial{Program: string(options.Tools), Why: loadErr.Error()})
-		} else if options.Tools != "" || !slices.ContainsFunc(ready, func(other replay) bool { return other.version == p.version }) {
-			ready = append(ready, p)
-		}
-	}
+	ready, unusable, err := loadReleases(ctx, e.Case, releases, options)
 	if len(ready) == 0 {
 		return b, err
 	}
-	slices.SortStableFunc(ready, func(a, b replay) int { return compareVersions(a.version, b.version) })
 	b.try(ctx, f, ready)
 	if b.Trials = append(b.Trials, unusable...); b.LastGood == "" || ctx.Err() != nil {
 		return b, ctx.Err()
@@ -72,6 +62,20 @@ func (db *DB) Bisect(ctx context.Context, f Finding, releases []oracle.Tools, op
 		findings.Put(tx, f.ID, f)
 		return nil
 	})
+}
+
+// loadReleases returns a case for each release that can take it, the oldest first. The error is the first of the others'.
+func loadReleases(ctx context.Context, stored string, releases []oracle.Tools, options oracle.Options) (ready []replay, unusable []Trial, err error) {
+	for _, options.Tools = range releases {
+		p, loadErr := newReplayer(options).load(ctx, stored)
+		if err = cmp.Or(err, loadErr); loadErr != nil {
+			unusable = append(unusable, Trial{Program: string(options.Tools), Why: loadErr.Error()})
+		} else if options.Tools != "" || !slices.ContainsFunc(ready, func(other replay) bool { return other.version == p.version }) {
+			ready = append(ready, p)
+		}
+	}
+	slices.SortStableFunc(ready, func(a, b replay) int { return compareVersions(a.version, b.version) })
+	return ready, unusable, err
 }
 
 // releasesFor adds "" to the installed releases, for the case's own compiler.

@@ -18,6 +18,8 @@ type ExportOptions struct {
 	Format string
 	// Original takes the case as it was found, in place of the smallest.
 	Original bool
+	// OlderReleases lets a report run the installed releases that are older than the finding's, to say which are right.
+	OlderReleases bool
 	// Options are for the formats that run the compiler: lit, program and mir.
 	oracle.Options
 }
@@ -27,6 +29,7 @@ type exporter struct {
 	Finding
 	Evidence
 	replayer
+	triesOlder bool
 }
 
 var formats = map[string]func(exporter, context.Context) ([]byte, error){
@@ -56,7 +59,7 @@ func (db *DB) Export(ctx context.Context, f Finding, options ExportOptions) ([]b
 	if err != nil {
 		return nil, err
 	}
-	return formats[format](exporter{f, e, newReplayer(options.Options)}, ctx)
+	return formats[format](exporter{f, e, newReplayer(options.Options), options.OlderReleases}, ctx)
 }
 
 func (e exporter) caseFile(context.Context) ([]byte, error) { return []byte(e.Case), nil }

@@ -16,9 +16,9 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
-// This file writes a bug report for someone who has no irsift. It runs no compiler.
+// This file writes a bug report for someone who has no irsift.
 
-func (e exporter) bugReport(context.Context) ([]byte, error) {
+func (e exporter) bugReport(ctx context.Context) ([]byte, error) {
 	c, err := parseStored(e.Case)
 	if err != nil {
 		return nil, err
@@ -29,6 +29,9 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 		if row[1] != "" {
 			fmt.Fprintf(&page, "- %s: %s\n", row[0], markdown.Code(row[1]))
 		}
+	}
+	for _, line := range e.olderReleases(ctx) {
+		fmt.Fprintf(&page, "- %s\n", line)
 	}
 	if e.Flaky {
 		page.WriteString("- It fails only on some runs.\n")
@@ -62,6 +65,28 @@ func (e exporter) bugReport(context.Context) ([]byte, error) {
 		page.WriteString(folded("For irsift, which takes this page as a case", markdown.Block("text", header)))
 	}
 	return []byte(page.String()), nil
+}
+
+// olderReleases says what the installed ones do with the case, from the latest down to the first that is right.
+func (e exporter) olderReleases(ctx context.Context) (lines []string) {
+	c, err := parseStored(e.Case)
+	if !e.triesOlder || err != nil || e.Kind == oracle.Hang { // each would take the whole timeout
+		return nil
+	}
+	releases, _ := releasesFor(c.Target, nil) // which fails only for those that are chosen
+	ready, _, _ := loadReleases(ctx, e.Case, releases, e.options)
+	for _, p := range slices.Backward(ready) {
+		if p.version == "" || compareVersions(p.version, e.Version) >= 0 {
+			continue
+		}
+		switch v := p.target.Judge(ctx, p.c); {
+		case e.shownBy(v):
+			lines = append(lines, markdown.Code(p.version)+" fails in the same way.")
+		case v.Kind == oracle.Pass:
+			return append(lines, markdown.Code(p.version)+" is right.")
+		}
+	}
+	return lines
 }
 
 func folded(summary, content string) string {

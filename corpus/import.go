@@ -138,7 +138,7 @@ func (im importer) judge(ctx context.Context, path string) (w Witness, best orac
 func (im importer) store(ctx context.Context, w Witness, v oracle.Verdict) (Finding, error) {
 	found := w.Sight(v)
 	f, err := im.Add(found)
-	if err != nil || f.Reduced && v.Kind != oracle.Miscompile {
+	if err != nil || f.Reduced && !v.Failure.IsVague() {
 		return f, err
 	}
 	if reduced := w.Reduce(ctx, v); reduced != nil {

@@ -57,7 +57,7 @@ const (
 	wrongByDefault = iota // a wrong value or exit under a pipeline that users run
 	crashByDefault
 	wrongOtherwise // with passes in an order of the fuzzer's
-	lessDefined    // new poison, undef or undefined behaviour, which may never show
+	lessDefined    // new poison, undef or undefined behaviour, or the bits of a NaN, which may never show
 	crashOtherwise
 	numConcerns
 )
@@ -69,7 +69,7 @@ func (f *Finding) concern() int {
 		return crashOtherwise
 	case f.Kind != oracle.Miscompile:
 		return crashByDefault
-	case strings.HasPrefix(f.Failure.Message, "new "):
+	case strings.HasPrefix(f.Failure.Message, "new ") || strings.Contains(f.Failure.Condition, "NaN"):
 		return lessDefined
 	case isOdd:
 		return wrongOtherwise

@@ -16,9 +16,8 @@ type filing struct {
 }
 
 func (w filing) create(original, best Sighting) Finding {
-	// A miscompile's first signature is the same for many bugs.
 	seed := best.Signature
-	if best.Kind == oracle.Miscompile {
+	if best.Kind == oracle.Miscompile { // whose first signature is the same for many bugs
 		seed += original.Evidence.Case
 	}
 	f := Finding{ID: newID(w.tx, seed), Status: New, Target: original.Target, Faults: original.Faults, FirstSeen: now()}
@@ -58,7 +57,7 @@ func (w filing) add(s Sighting) Finding {
 	case back:
 		w.reopen(&f, s, false)
 	}
-	if f.Signature == s.Signature && s.Kind != oracle.Miscompile {
+	if f.Signature == s.Signature && !s.Failure.IsVague() {
 		keepSample(w.tx, f.ID, s.source(), sample{s.Evidence.Case, now()})
 	}
 	f.LastSeen, f.Version = now(), s.Version
@@ -108,7 +107,7 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 	return home
 }
 
-// How many miscompiles that are not fixed one pass may have, or a whole compiler if
+// How many miscompiles that are not fixed one pass may have, or a whole backend if
 // no pass is named. This bounds what a bug costs whose reductions have nothing in common.
 const mostVariants, mostVariantsWithoutPass = 16, 48
 
@@ -124,7 +123,7 @@ func isVariantTooMany(tx *store.Tx, counted Finding, reduced Sighting) bool {
 		room = mostVariantsWithoutPass
 	}
 	for _, f := range findings.All(tx, "") {
-		samePass := f.Failure.Kind == ours.Kind && f.Failure.Tool == ours.Tool && f.Failure.Pass == ours.Pass
+		samePass := f.Failure.Kind == ours.Kind && f.Failure.Tool == ours.Tool && f.Failure.Pass == ours.Pass && f.Failure.Backend == ours.Backend
 		if samePass && canonical(tx, f).Status != Fixed {
 			room--
 		}

@@ -27,42 +27,46 @@ func parseSignature(signature string) (f oracle.Failure) {
 		return f
 	}
 	f = oracle.Failure{Kind: oracle.Kind(fields[0]), Tool: fields[1], Pass: fields[2], Key: fields[3]}
-	explained, suffix := strings.Split(f.Key, "|"), backendSuffix.FindStringSubmatch(f.Key)
-	switch {
-	case f.Kind == oracle.Miscompile && len(explained) == 3 && explained[1] != "":
+	if explained := strings.Split(f.Key, "|"); f.Kind == oracle.Miscompile && len(explained) == 3 && explained[1] != "" {
 		f.Key, f.Change = explained[0], explained[1]
 		if explained[2] != "" {
 			f.Operations = strings.Split(explained[2], kinSeparator)
 		}
-	case f.Kind != oracle.Miscompile && f.Tool == "llc" && suffix != nil:
+	}
+	if suffix := backendSuffix.FindStringSubmatch(f.Key); f.Tool == "llc" && suffix != nil {
 		f.Key, f.Backend = suffix[1], suffix[2]
 	}
 	return f
 }
 
 // isCurrent is false too if the first release has changed a signature, and left the failure as it was.
-func (i identity) isCurrent() bool { return i.failure.Signature() == i.signature }
+func (i identity) isCurrent() bool {
+	return i.failure.IsCurrent() && i.failure.Signature() == i.signature
+}
 
-func (i identity) upgraded(e Evidence) identity {
+func (i identity) upgraded(e Evidence, reduced bool) identity {
 	if i.isCurrent() {
 		return i
 	}
-	old := parseSignature(i.signature)
+	old := i.failure
+	if old.IsCurrent() || old.Signature() != i.signature {
+		old = parseSignature(i.signature)
+	}
 	if old.Kind == "" { // a caller's own
 		return identity{signature: i.signature}
 	}
-	now := old.Reread(e.Case, e.Detail)
+	now := old.Reread(oracle.Stored{Case: e.Case, Detail: e.Detail, Before: e.Before, After: e.After, Reduced: reduced})
 	return identity{now.Signature(), now}
 }
 
 func (f Finding) upgraded(e Evidence) Finding {
-	now := f.identity().upgraded(e)
+	now := f.identity().upgraded(e, f.Reduced)
 	f.Signature, f.Failure = now.signature, now.failure
 	return f
 }
 
 func (s Sighting) upgraded() Sighting {
-	now := s.identity().upgraded(s.Evidence)
+	now := s.identity().upgraded(s.Evidence, false)
 	s.Signature, s.Failure = now.signature, now.failure
 	return s
 }
@@ -107,17 +111,17 @@ func redirect(tx *store.Tx, oldSignature string, now oracle.Failure, id string) 
 		}
 	}
 	lead(digest(now.Signature()), []byte(id))
-	if now.Kind != oracle.Miscompile {
-		return
+	if kin, _ := kinOf(tx, now); kin == "" && now.Change != "" {
+		lead(kinPrefix(now)+strings.Join(now.Operations, kinSeparator), []byte(id))
 	}
-	for _, key := range tx.Keys(signatures, kinPrefix(old)) {
-		if current(tx, string(tx.Get(signatures, key))) == id {
-			lead(kinPrefix(now)+strings.TrimPrefix(key, kinPrefix(old)), []byte(id))
-		}
+	if now.Kind != oracle.Miscompile {
+		now.Change, now.Condition, now.Operations = "", "", nil
+		lead(digest(now.Signature()), []byte(id))
+		return
 	}
 	for _, key := range oldDifferences {
 		unreduced := func(f oracle.Failure) string {
-			return digest(oracle.Failure{Kind: f.Kind, Tool: f.Tool, Pass: f.Pass, Key: key}.Signature())
+			return digest(oracle.Failure{Kind: f.Kind, Tool: f.Tool, Pass: f.Pass, Key: key, Backend: f.Backend}.Signature())
 		}
 		lead(unreduced(now), tx.Get(signatures, unreduced(old)))
 	}

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -17,8 +16,8 @@ const firstSignatures = "testdata/first-signatures.db"
 var renamed = map[string]string{
 	"3d5781fe": "miscompile|opt|memcpyopt|value|rewrites|memmove",
 	"678c1a99": "miscompile|opt|instcombine|value|rewrites|fshr",
-	"aa3f02c5": "miscompile|opt|gvn|definedness|deletes|extractvalue",
-	"c1ed73e0": "miscompile|llc||value|global-isel|icmp, select, trunc",
+	"aa3f02c5": "miscompile|opt|gvn|value with a wrong flag|rewrites|extractvalue",
+	"c1ed73e0": "miscompile|llc||value with an odd width|global-isel|icmp",
 }
 
 func TestOldFindingsKeepTheirIDsUnderNewSignatures(t *testing.T) {
@@ -60,11 +59,7 @@ func TestAnOldDatabaseMergesIntoANewOne(t *testing.T) {
 }
 
 func TestTheBugsOfAnOldDatabaseAreNotFiledAgain(t *testing.T) {
-	for _, tool := range []string{"opt-14", "opt-22", "llc-22"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "true" {
-			t.Skip(err)
-		}
-	}
+	need(t, "opt-14", "opt-22", "llc-22")
 	db, folder := copyOf(t, firstSignatures), t.TempDir()
 	for _, f := range must(db.List(Query{})) {
 		must(0, os.WriteFile(filepath.Join(folder, f.ID+".ll"), must(db.Original(f)), 0o600))

@@ -19,6 +19,8 @@ type batch struct {
 	End   int    `json:"end"`
 	// Known has the keys of findings whose hits need no evidence.
 	Known []string `json:"known,omitempty"`
+	// Hangs has the signatures of those that are known.
+	Hangs []string `json:"hangs,omitempty"`
 	// Allowed has the share of programs that may use a feature, where that is not all.
 	Allowed map[string]float64 `json:"allowed,omitempty"`
 	// Seeds, if any, give the programs: variations for the share that is Varied, else mutants.
@@ -112,6 +114,7 @@ func (b *batch) run(ctx context.Context, base tester, meter *oracle.Meter) (r re
 	if t.target != base.target {
 		r.Variant = variant
 	}
+	t.target.KnowHangs(b.Hangs...)
 	programs := b.programs(t.target)
 	all := make([]*oracle.Case, len(programs))
 	for i, p := range programs {

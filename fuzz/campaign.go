@@ -255,7 +255,8 @@ func (c *campaign) hasBatch(number int) bool {
 
 // batch makes the batch of a number.
 func (c *campaign) batch(ctx context.Context, g *guide, number int) *batch {
-	b := &batch{Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize, Known: c.findings.knownKeys()}
+	b := &batch{Seed: c.Seed, First: number * c.batchSize, End: (number + 1) * c.batchSize}
+	b.Known, b.Hangs = c.findings.knownKeys()
 	if c.Cases > 0 {
 		b.End = min(b.End, c.Cases)
 	}

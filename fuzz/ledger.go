@@ -18,7 +18,8 @@ type ledger struct {
 	paces     map[string]*pace // by first signature
 	reducing  map[string]bool
 	announced map[string]bool // by ID
-	known     []string        // keys; it only grows, so batches can share it
+	// known has keys, and hangs signatures. They only grow, so batches can share them.
+	known, hangs []string
 }
 
 func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) *ledger {
@@ -28,7 +29,7 @@ func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) *ledger {
 	}
 }
 
-// pace says which hits of a first signature to reduce. A miscompile's is coarse and
+// pace says which hits of a first signature to reduce. A vague one
 // may hide more bugs, so its hits are reduced ever more seldom while they prove to be
 // known, and at once again after one that does not. Others are tried until one is reduced.
 type pace struct {
@@ -48,11 +49,11 @@ func (p *pace) due(growth float64) bool {
 // mostKnown bounds the size of a batch.
 const mostKnown = 1000
 
-// knownKeys names the findings of which no further case is wanted.
-func (l *ledger) knownKeys() []string {
+// knownKeys names the findings of which no further case is wanted, and the hangs that the campaign has met.
+func (l *ledger) knownKeys() (keys, hangs []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clip(l.known)
+	return slices.Clip(l.known), slices.Clip(l.hangs)
 }
 
 // has reports whether the campaign has met a signature.
@@ -71,13 +72,16 @@ func (l *ledger) add(s found, growth float64) (wanted bool, err error) {
 		return false, fmt.Errorf("%w\nnot stored: %s: %s, on %s", err, s.Kind, s.Title, s.Target)
 	}
 	l.note(f)
-	if f.Reduced && s.Kind != oracle.Miscompile && len(l.known) < mostKnown && !slices.Contains(l.known, s.key()) {
+	if f.Reduced && !s.Failure.IsVague() && len(l.known) < mostKnown && !slices.Contains(l.known, s.key()) {
 		l.known = append(l.known, s.key())
 	}
 	if l.paces[s.Signature] == nil {
 		l.paces[s.Signature] = new(pace)
+		if s.Kind == oracle.Hang && len(l.hangs) < mostKnown {
+			l.hangs = append(l.hangs, s.Signature)
+		}
 	}
-	wanted = l.paces[s.Signature].due(growth) && (s.Kind == oracle.Miscompile || !f.Reduced && !l.reducing[s.Signature])
+	wanted = l.paces[s.Signature].due(growth) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }

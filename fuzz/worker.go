@@ -135,7 +135,7 @@ func (w *worker) serve(ctx context.Context, group *errgroup.Group, name, spec st
 // mostDeliveries keeps a task that kills its worker from killing them all.
 const mostDeliveries = 8
 
-const tooLarge = "a message is larger than the NATS server's max_payload"
+const tooLarge = "a message is larger than the NATS server's max_payload, or the stream's max_msg_size"
 
 var campaignName = regexp.MustCompile(`^\w{1,64}$`)
 

@@ -3,6 +3,8 @@ package oracle
 import (
 	"context"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,14 +17,14 @@ import (
 // and by the untouched tool: only batches are watched.
 //
 // To wait out the timeout costs as much as thousands of programs. So a batch gets only a
-// part of it, and a program alone gets it all only until the target has shown one hang.
+// part of it, and a program alone gets it all only if it is not stuck where a known hang is.
 
 // batchHistory is what a target's batches have taught it.
 type batchHistory struct {
 	started        atomic.Int64
 	judged, failed atomic.Int64 // programs
 	slow           atomic.Int64 // batches that ran out of time with no hang in them
-	hasHung        atomic.Bool
+	hangs          sync.Map     // of the signatures of those that are known
 }
 
 // size returns how many of the programs that are left to compile together. A failure
@@ -78,17 +80,19 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	job := t.withShortTimeout().job(merge(cases))
 	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
 	job.ForRun = slices.ContainsFunc(cases, func(c *Case) bool { return !c.crashOnly })
+	recount := child.Attempt(ctx)
 	verdicts, err := t.judgeWatched(ctx, job, cases)
-	ctx = child.For(ctx, child.Narrowing)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return slices.Repeat([]Verdict{t.verdictOn(err)}, len(cases))
 	case err != nil:
+		recount(child.Narrowing)
 		return t.narrow(ctx, cases, t.verdictOn(err))
 	}
+	groups := mostGroups
 	for i, v := range verdicts {
 		if v.IsFinding() {
-			verdicts[i] = t.isolate(ctx, cases, i, v)
+			verdicts[i] = t.isolate(child.For(ctx, child.Narrowing), cases, i, v, &groups)
 		}
 	}
 	return verdicts
@@ -107,26 +111,46 @@ func (t *Target) withShortTimeout() *Target {
 
 // judgeAlone judges one of a campaign's cases.
 func (t *Target) judgeAlone(ctx context.Context, c *Case) Verdict {
+	recount := child.Attempt(ctx)
 	if t.watch != nil && !c.trace.tried {
 		verdicts, err := t.judgeWatched(ctx, t.withShortTimeout().job(c.Module), []*Case{c})
 		if err == nil && !verdicts[0].IsFinding() {
 			return verdicts[0]
 		}
 	}
-	history := &t.shared.batches
-	if !history.hasHung.Load() {
-		v := t.withFullTimeout().Judge(ctx, c)
-		if v.timedOut {
-			history.hasHung.Store(true)
-		}
-		return v
-	}
-	v := t.withShortTimeout().Judge(ctx, c)
-	if v.timedOut {
-		v = inconclusive("it is slow, like a hang that was found before")
-		v.timedOut = true
+	v := t.judgePatiently(ctx, c)
+	if v.IsFinding() || v.timedOut {
+		recount(child.Narrowing)
 	}
 	return v
+}
+
+func (t *Target) judgePatiently(ctx context.Context, c *Case) Verdict {
+	short, hangs := t.withShortTimeout(), &t.shared.batches.hangs
+	brief := short.Judge(ctx, c)
+	if !brief.timedOut {
+		return brief
+	}
+	if _, isKnown := hangs.Load(brief.Signature); isKnown {
+		v := inconclusive("it is slow, like a hang that was found before")
+		v.timedOut = true
+		return v
+	}
+	v := brief
+	if full := t.withFullTimeout(); full.Timeout() > short.Timeout() {
+		v = full.Judge(ctx, c)
+	}
+	if v.timedOut {
+		t.KnowHangs(brief.Signature, v.Signature)
+	}
+	return v
+}
+
+// KnowHangs tells [Target.JudgeAll] the signatures of hangs that need not be waited for again.
+func (t *Target) KnowHangs(signatures ...string) {
+	for _, signature := range signatures {
+		t.shared.batches.hangs.Store(signature, true)
+	}
 }
 
 // narrow finds the cases that made the tool fail, starting with the one it names.
@@ -148,18 +172,26 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 		t.shared.batches.slow.Add(1)
 	}
 	// No case alone fails so. A batch may hang only because it is large.
-	needsGroup := !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Kind == failure.Kind })
+	needsGroup := !slices.ContainsFunc(verdicts, func(v Verdict) bool {
+		return v.Kind == failure.Kind || v.Kind == Inconclusive && strings.Contains(v.Title, failure.Failure.Message)
+	})
 	if needsGroup && failure.IsFinding() && failure.Kind != Hang {
 		verdicts[0] = t.smallestGroup(ctx, cases[0], cases, failure)
 	}
 	return verdicts
 }
 
-// isolate shows a finding that was seen in a batch's output again, alone if it can.
-func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict) Verdict {
+// mostGroups bounds the searches for a group in one batch. Each takes dozens of runs, and what one program does to another, it mostly does to all.
+const mostGroups = 2
+
+// isolate shows a finding that was seen in a batch's output again: alone if it can, or else in one of the groups that are left.
+func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict, groups *int) Verdict {
 	alone := t.withFullTimeout().Judge(ctx, cases[i])
 	if alone.Kind != Pass {
 		return alone
+	}
+	if *groups--; *groups < 0 {
+		return inconclusive("it fails only among the others of its batch: " + seen.Title)
 	}
 	if seen.Case == nil {
 		seen.Case = cases[i]
@@ -169,7 +201,7 @@ func (t *Target) isolate(ctx context.Context, cases []*Case, i int, seen Verdict
 
 // smallestGroup drops ever smaller chunks of a group while the failure stays.
 func (t *Target) smallestGroup(ctx context.Context, c *Case, group []*Case, seen Verdict) Verdict {
-	t = t.withFullTimeout()
+	t, ctx = t.withFullTimeout(), child.For(ctx, child.Narrowing)
 	best := t.Judge(ctx, c.With(merge(group)))
 	if !best.Shows(seen) {
 		return inconclusive("a failure did not happen again: " + seen.Title)

@@ -21,7 +21,9 @@ func (t *Target) FirstBadPass(ctx context.Context, v Verdict) string {
 			return fmt.Sprintf("%s (%s)", pass.Name, pass.Option)
 		}
 	}
-	v = t.Blame(ctx, v)
+	if v = t.Blame(ctx, v); v.Kind == Miscompile {
+		v = t.acquit(ctx, v)
+	}
 	if v.Pass != "" || v.Kind == Miscompile {
 		return v.Pass
 	}

@@ -2,10 +2,14 @@ package oracle
 
 import (
 	"context"
+	"regexp"
+	"slices"
 	"sort"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/cause"
+	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/plain"
 )
@@ -42,6 +46,8 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 	if v.Kind != Miscompile && (v.Kind != Invalid || !t.traits.VerifiesLast) {
 		return v
 	}
+	ctx, stop := child.WithForks(ctx)
+	defer stop()
 	stages, failure := t.stages(ctx, v.Case), v.Failure
 	first := t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool {
 		if seen.Kind == Miscompile { // later passes may turn its poison into a wrong value
@@ -59,26 +65,88 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 // AroundBadPass returns the IR before and after a miscompile's first bad pass, or
 // else the whole compiler. Both are empty if what comes out is not IR.
 func (t *Target) AroundBadPass(ctx context.Context, v Verdict) (before, after string) {
-	source, output := t.variantOf(v.Case).aroundBadPass(ctx, v)
+	ctx, stop := child.WithForks(ctx)
+	defer stop()
+	source, output, _ := t.variantOf(v.Case).aroundBadPass(ctx, v)
 	if source == nil || output == nil {
 		return "", ""
 	}
 	return text.Print(source), text.Print(output)
 }
 
-func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *ir.Module) {
-	before, last := v.Case.Module, t
+// aroundBadPass also returns that pass. It is an earlier one than the verdict's if that has only acted on a
+// false promise, which no run showed. after is then still the output of the later one.
+func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *ir.Module, pass string) {
+	if _, isBackend := t.driver.(driver.MachineStaged); isBackend && !t.traits.Profile.Compute {
+		return nil, nil, v.Pass
+	}
+	stages, first := driver.Stages{}, -1
 	if v.Pass != "" {
-		stages := t.stages(ctx, v.Case)
-		first := t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool { return seen.Kind == v.Kind })
-		if first >= 0 {
-			last = t.withoutBaseline().with(stages.UpTo(first + 1))
+		stages = t.stages(ctx, v.Case)
+		first = t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool { return seen.Kind == v.Kind })
+	}
+	if first < 0 {
+		after, _ = t.Compile(ctx, v.Case.Module)
+		return v.Case.Module, after, v.Pass
+	}
+	// An opt that runs no pass still renumbers and annotates, which would clutter a diff.
+	upTo := func(n int) *ir.Module {
+		if n == 0 && !stages.HasRequired {
+			return v.Case.Module
 		}
-		// An opt that runs no pass still renumbers and annotates, which would clutter a diff.
-		if first > 0 || first == 0 && stages.HasRequired {
-			before, _ = t.withoutBaseline().with(stages.UpTo(first)).Compile(ctx, before)
+		m, _ := t.withoutBaseline().with(stages.UpTo(n)).Compile(ctx, v.Case.Module)
+		return m
+	}
+	before, after = upTo(first), upTo(first+1)
+	justifies := func(m *ir.Module) bool {
+		return m != nil && after != nil && slices.Contains([]cause.Judgement{cause.Right, cause.Undefined}, cause.Compare(ctx, v.Case.With(m).runnable(), after))
+	}
+	if first == 0 || t.InProcess() || !justifies(before) {
+		return before, after, v.Pass
+	}
+	first = sort.Search(first-1, func(i int) bool { return justifies(upTo(i + 1)) })
+	return upTo(first), after, plain.Line(stages.Passes[first].Name)
+}
+
+var (
+	// selector matches the pass that selects instructions. Without it, llc does so as at -O0.
+	selector = regexp.MustCompile(`-isel$`)
+	// reorderer matches the passes that only choose an order, within what earlier ones have allowed.
+	reorderer = regexp.MustCompile(`(?i)sched|block-placement`)
+)
+
+// acquit takes the blame off a backend's pass that only exposes a miscompile.
+func (t *Target) acquit(ctx context.Context, v Verdict) Verdict {
+	backend, isBackend := t.driver.(driver.MachineStaged)
+	if !isBackend || v.Failure.Pass == "" || selector.MatchString(v.Pass) {
+		return v
+	}
+	if why := t.alibi(ctx, backend, v); why != "" {
+		v.Failure.Pass, v.Failure.Suspect, v.Detail = "", "", withLine(v.Detail, "exposed:", why)
+		v.describe(v.Failure)
+	}
+	return v
+}
+
+// alibi says why the first pass after which a case goes wrong is not at fault, or returns "".
+func (t *Target) alibi(ctx context.Context, backend driver.MachineStaged, v Verdict) string {
+	if reorderer.MatchString(v.Pass) {
+		return "it shows only in the order that " + v.Pass + " chooses"
+	}
+	if output := backend.IRAfter(ctx, t.job(v.Case.Module), v.Pass); output != nil {
+		switch cause.Compare(ctx, v.Case.runnable(), output) {
+		case cause.Wrong:
+			return ""
+		case cause.Right:
+			return "it shows only after " + v.Pass + ", whose own output is right"
+		default:
+			return "it shows only after " + v.Pass + ", whose own output cannot be judged"
 		}
 	}
-	after, _ = last.Compile(ctx, v.Case.Module)
-	return before, after
+	// Wrong code may happen to give the right answer to one input.
+	without := t.withoutBaseline().with(t.stages(ctx, v.Case).UpTo(0))
+	if without.Judge(ctx, v.Case.withOtherNumbers()).Kind == Miscompile {
+		return "this input needs " + v.Pass + ", but others go wrong without it"
+	}
+	return ""
 }

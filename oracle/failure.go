@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/cause"
 	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/plain"
-	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // Failure says what went wrong in a finding. Its title and its signature are printed from it.
@@ -26,22 +25,45 @@ type Failure struct {
 	Key     string `json:"key,omitempty"`
 	// Backend keeps apart two backends that fail in the same words.
 	Backend string `json:"backend,omitempty"`
-	// Change is what the pass did in a miscompile that [Target.Explain] has seen, and Operations
-	// are those that it did it to. One that it made starts with "+". Two such failures are taken
-	// for one bug if only the operations differ, and those of one are among the other's: a
-	// reduction leaves all that a bug needs, and often more.
+	// Change is what the compiler did in a vague failure that [Target.Explain] has seen, and Operations
+	// are those that it did it to. One that it made starts with "+". Condition is what else the failure
+	// needs. Two such failures are taken for one bug if only the operations differ, and those of one are
+	// among the other's: a reduction leaves all that a bug needs, and often more.
 	Change     string   `json:"change,omitempty"`
+	Condition  string   `json:"condition,omitempty"`
 	Operations []string `json:"operations,omitempty"`
+	// Naming numbers the way in which this was worked out; see [Failure.IsCurrent].
+	Naming int `json:"naming,omitempty"`
 }
 
-// addedMark starts an operation that a pass has made.
-const addedMark = "+"
+// naming grows whenever stored failures must be read again.
+const naming = 1
+
+// IsCurrent reports whether the failure is named as this release would name it. Otherwise [Failure.Reread] does that.
+func (f Failure) IsCurrent() bool { return f.Naming >= naming }
+
+// vagueWords match the crashes that say nothing of what the compiler was doing.
+var vagueWords = regexp.MustCompile(`^LLVM ERROR: Do not know how to|^SIG[A-Z]+$`)
+
+// IsVague reports whether many bugs fail in this way, so that only their reduced cases can tell them apart.
+func (f Failure) IsVague() bool {
+	return f.Kind == Miscompile || f.Kind == Crash && f.Backend != "" && vagueWords.MatchString(f.Key)
+}
+
+// sharedCode gives the passes that are another's code in another place the name of that.
+var sharedCode = map[string]string{
+	"attributor-cgscc": "attributor", "attributor-light": "attributor", "attributor-light-cgscc": "attributor",
+	"lnicm": "licm", "arm-prera-ldst-opt": "arm-ldst-opt",
+}
 
 // Signature is the same for the failures of one bug.
 func (f Failure) Signature() string {
-	fields := []string{string(f.Kind), f.Tool, f.Pass, f.Key}
-	if f.Backend != "" {
-		fields[3] += " on " + f.Backend
+	fields := []string{string(f.Kind), f.Tool, cmp.Or(sharedCode[f.Pass], f.Pass), f.Key}
+	if f.Condition != "" {
+		fields[3] += " with " + f.Condition
+	}
+	if f.Backend != "" { // lli runs the same backend
+		fields[1], fields[3] = "llc", fields[3]+" on "+f.Backend
 	}
 	if f.Change != "" {
 		fields = append(fields, f.Change, strings.Join(f.Operations, ", "))
@@ -54,9 +76,12 @@ func (f Failure) title() string {
 	if culprit != "" || f.Kind != Miscompile {
 		title = cmp.Or(culprit, f.Tool) + ": " + title
 	}
-	changed := slices.DeleteFunc(slices.Clone(f.Operations), func(op string) bool { return strings.HasPrefix(op, addedMark) })
+	changed := slices.DeleteFunc(slices.Clone(f.Operations), func(op string) bool { return strings.HasPrefix(op, cause.Added) })
 	if len(changed) > 0 {
 		title += " from " + strings.Join(changed, ", ")
+	}
+	if f.Condition != "" {
+		title += ", with " + f.Condition
 	}
 	return plain.Line(title)
 }
@@ -65,37 +90,4 @@ var failureKinds = map[crash.Kind]Kind{crash.Declined: Inconclusive, crash.Crash
 
 func failureOf(tool string, f *driver.Failure) Failure {
 	return Failure{Kind: failureKinds[f.Kind], Tool: tool, Pass: plain.Line(f.Pass), Suspect: f.Suspect, Message: plain.Line(f.Message), Key: f.Key, Backend: f.Backend}
-}
-
-var signalName = regexp.MustCompile(`\bSIG[A-Z]+\b`)
-
-// Reread returns a failure that an earlier release has stored, as this one would name it.
-// It takes the text of its case, and the [Verdict.Detail] that came with it.
-func (f Failure) Reread(caseText, detail string) Failure {
-	f.Pass = crash.PassName(f.Pass)
-	c, err := ParseCase(text.Source{Text: caseText})
-	if err != nil {
-		return f
-	}
-	d, err := driver.New(c.Target, driver.Config{})
-	if err != nil {
-		return f
-	}
-	if tool, ok := d.(driver.Tunable); ok && f.Backend != "" {
-		f.Backend = platform.ParseOptions(tool.Args()[1:]).Machine(cmp.Or(c.Module.Header().Triple, f.Backend)).Arch.Backend
-	}
-	_, hasStderr := d.(driver.Process)
-	switch {
-	case f.Change != "" && d.Traits().GlobalISel:
-		f.Change = globalISel
-	case f.Kind == Hang && hasStderr:
-		f.Pass = plain.Line(crash.ReadHang(detail).Pass)
-	case f.Kind == Crash && hasStderr:
-		now := crash.Read(detail, signalName.FindString(f.Key))
-		lostItsStart := now.Pass == "" && f.Pass != "" // as only the end of a long report is stored
-		if now.Kind == crash.Crashed && !lostItsStart {
-			f.Pass, f.Message, f.Key = plain.Line(now.Pass), plain.Line(now.Message), now.Key
-		}
-	}
-	return f
 }

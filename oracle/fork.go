@@ -9,4 +9,6 @@ import (
 // WithForks returns a context in which LLVM's tools are started once and forked for each run, on Linux
 // for x86-64. That saves most of the time of a small case. Forks share one layout of memory, so a failure
 // should also be seen outside it. stop ends what was started.
-func WithForks(ctx context.Context) (forking context.Context, stop func()) { return child.WithForks(ctx) }
+func WithForks(ctx context.Context) (forking context.Context, stop func()) {
+	return child.WithForks(ctx)
+}

@@ -46,6 +46,8 @@ func (t *Target) withEvidence(v Verdict, c *Case) Verdict {
 		v.Case = c
 	}
 	if v.Kind == Miscompile && t.Supports(TakesOptions) {
+		v.Failure.Backend = t.traits.Backend
+		v.describe(v.Failure)
 		v.Detail = "command:  " + JoinCommand(t.CommandLine(c)) + "\n" + v.Detail
 	}
 	return v

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"iter"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -64,6 +65,36 @@ func Simpler(best func() *Case) iter.Seq[*Case] {
 		// The last work-item is now one that goes wrong, and may need no other.
 		_ = (items() <= 1 || yield(best().withItems(items()-1, 1))) && yield(best().withoutSpareLanes().withoutSpareBuffers()) &&
 			yield(best().withShortBuffers())
+	}
+}
+
+// Plainer yields the case with one argument or buffer after another set to zero, so that those which keep
+// a value are seen to matter. It asks for the best case anew for each.
+func Plainer(best func() *Case) iter.Seq[*Case] {
+	return func(yield func(*Case) bool) {
+		if len(best().inputs) != 1 {
+			return
+		}
+		try := func(change func(*interp.Input)) bool {
+			c := best().With(best().Module)
+			input := c.inputs[0]
+			input.Args, input.Buffers = slices.Clone(input.Args), slices.Clone(input.Buffers)
+			change(&input)
+			isSame := formatInput(input) == formatInput(c.inputs[0])
+			c.inputs = []interp.Input{input}
+			return isSame || yield(c)
+		}
+		goesOn := try(func(input *interp.Input) { input.World = 0 })
+		for i, arg := range best().inputs[0].Args {
+			if goesOn && !slices.ContainsFunc(arg.Lanes, func(l interp.Lane) bool { return l.Kind == interp.Pointer }) {
+				goesOn = try(func(input *interp.Input) { input.Args[i].Lanes = make([]interp.Lane, len(arg.Lanes)) })
+			}
+		}
+		for i, b := range best().inputs[0].Buffers {
+			goesOn = goesOn && try(func(input *interp.Input) {
+				input.Buffers[i].Data, input.Buffers[i].Poison = make([]byte, len(b.Data)), nil
+			})
+		}
 	}
 }
 
@@ -170,4 +201,32 @@ func (c *Case) withoutSpareBuffers() *Case {
 		trimmed.inputs[i].Buffers = buffers
 	}
 	return trimmed
+}
+
+// withOtherNumbers returns the case with several inputs like its first. Each has the same pointers, and
+// some other numbers and bytes. Those that make it undefined are passed over when it is judged.
+func (c *Case) withOtherNumbers() *Case {
+	const inputs = 16
+	other, random := c.With(c.Module), rand.New(rand.NewPCG(1, 1))
+	other.inputs, other.untried, other.steps = nil, true, 0
+	for range inputs * min(1, len(c.inputs)) {
+		input := c.inputs[0]
+		input.Args, input.Buffers = slices.Clone(input.Args), slices.Clone(input.Buffers)
+		for i, arg := range input.Args {
+			input.Args[i].Lanes = slices.Clone(arg.Lanes)
+			for j, lane := range arg.Lanes {
+				if lane.Kind == interp.Number && random.IntN(2) == 0 {
+					input.Args[i].Lanes[j] = interp.Lane{Bits: random.Uint64() >> random.IntN(64)}
+				}
+			}
+		}
+		for i, b := range input.Buffers {
+			input.Buffers[i].Data = make([]byte, len(b.Data))
+			for j := range b.Data {
+				input.Buffers[i].Data[j] = byte(random.Uint32())
+			}
+		}
+		other.inputs = append(other.inputs, input)
+	}
+	return other
 }

@@ -101,6 +101,7 @@ func (v Verdict) Reach() []uint32 {
 
 // describe makes the verdict say what a failure does.
 func (v *Verdict) describe(f Failure) {
+	f.Naming = naming
 	v.Failure, v.Kind, v.Pass, v.Title, v.Signature = f, f.Kind, cmp.Or(f.Pass, f.Suspect), f.title(), f.Signature()
 }
 

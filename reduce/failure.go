@@ -3,6 +3,7 @@ package reduce
 import (
 	"cmp"
 	"context"
+	"iter"
 	"strings"
 	"sync"
 	"time"
@@ -116,6 +117,9 @@ func reduceCandidate(ctx context.Context, c Candidate, test Test, options Option
 // firstPatience is how long a candidate must run, at first, to count as a hang.
 const firstPatience = 500 * time.Millisecond
 
+// A case of up to tiny instructions takes milliseconds, so a campaign takes it for a hang after tinyPatience.
+const tiny, tinyPatience = 20, 4 * time.Second
+
 // shrink reduces the case. A hang is reduced with a short timeout, and the result
 // is confirmed with the full one; if it was only slow, the timeout grows.
 func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
@@ -130,9 +134,12 @@ func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 		if err := f.shrinkWith(ctx, f.withTimeout(patience)); err != nil {
 			return err
 		}
-		reduced := f.best
+		reduced, judge := f.best, f.subject
+		if f.options.inCampaign && reduced.Size().Instructions <= tiny {
+			judge = f.withTimeout(min(timeout, tinyPatience))
+		}
 		f.best = start
-		if confirmed, err := f.try(ctx, "confirm", f.subject, reduced); confirmed || err != nil {
+		if confirmed, err := f.try(ctx, "confirm", judge, reduced); confirmed || err != nil {
 			return err
 		}
 	}
@@ -214,7 +221,7 @@ func (f *failure) reduceAll(ctx context.Context, timeout time.Duration, keepComm
 	}
 	// Miscompiles all look alike, so only the guilty pass must be left to show one.
 	if f.pinned.Kind == oracle.Miscompile {
-		if err := cmp.Or(command(f.reducePipeline), f.simplifyInputs(ctx)); err != nil {
+		if err := cmp.Or(command(f.reducePipeline), f.simplifyInputs(ctx, oracle.Simpler)); err != nil {
 			return err
 		}
 	}
@@ -225,7 +232,7 @@ func (f *failure) reduceAll(ctx context.Context, timeout time.Duration, keepComm
 	err := command(f.reducePipeline)
 	if f.isDispatch() && f.pinned.Kind == oracle.Miscompile {
 		// Code may be left only for other work-items, or to make GlobalISel fall back.
-		err = cmp.Or(err, command(f.reduceOptions), f.simplifyInputs(ctx))
+		err = cmp.Or(err, command(f.reduceOptions), f.simplifyInputs(ctx, oracle.Simpler))
 		shrunk = nil
 	}
 	if err == nil && f.best.Case != shrunk {
@@ -234,14 +241,14 @@ func (f *failure) reduceAll(ctx context.Context, timeout time.Duration, keepComm
 	if err == nil {
 		err = command(f.reduceOptions)
 	}
-	return cmp.Or(err, f.simplifyInputs(ctx))
+	return cmp.Or(err, f.simplifyInputs(ctx, oracle.Simpler), f.simplifyInputs(ctx, oracle.Plainer))
 }
 
-func (f *failure) simplifyInputs(ctx context.Context) error {
+func (f *failure) simplifyInputs(ctx context.Context, simpler func(best func() *oracle.Case) iter.Seq[*oracle.Case]) error {
 	if f.pinned.Kind != oracle.Miscompile || f.best.Case.Module.Func(f.best.Case.Entry) == nil {
 		return nil
 	}
-	for c := range oracle.Simpler(func() *oracle.Case { return f.best.Case }) {
+	for c := range simpler(func() *oracle.Case { return f.best.Case }) {
 		candidate := Candidate{c, f.best.Text}
 		if c.Module != f.best.Case.Module {
 			candidate = candidateOf(c)
@@ -256,7 +263,7 @@ func (f *failure) simplifyInputs(ctx context.Context) error {
 // Finding reduces a verdict's case and its target's options, and returns the
 // verdict on the result. With an error, as when ctx ends, that is the best so far.
 func Finding(ctx context.Context, target *oracle.Target, v oracle.Verdict, options Options) (oracle.Verdict, error) {
-	options.Thorough = options.Thorough || target.InProcess()
+	options.Thorough, options.inCampaign = options.Thorough || target.InProcess(), true
 	f := newFailure(targetSubject{Target: target}, v, candidateOf(v.Case), options)
 	timeout := target.Timeout()
 	if start := time.Now(); v.Kind != oracle.Hang && !target.InProcess() {

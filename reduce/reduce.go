@@ -59,6 +59,8 @@ type Options struct {
 	retries  int    // the test is known to be flaky
 	recheck  bool   // the test may be
 	strict   bool
+	// inCampaign says that the time is better spent on other findings than on the last doubt about this one.
+	inCampaign bool
 	// isValid, if not nil, is a slow check of the result. After a refusal it checks each candidate.
 	isValid func(context.Context, Candidate) bool
 	admits  bool // isValid checks each candidate from the start

@@ -3,16 +3,26 @@
 package main
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/json"
+	"encoding/pem"
 	"flag"
+	"math/big"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/nats-io/nats.go"
@@ -153,6 +163,61 @@ func TestNATSProblemsAreExplained(t *testing.T) {
 		output, _ := cmd.CombinedOutput()
 		if got := string(output); cmd.ProcessState.ExitCode() != test.status || !strings.Contains(got, test.want) || strings.Contains(got, "secret") {
 			t.Errorf("%+v: %v\n%s", test, cmd.ProcessState, got)
+		}
+	}
+}
+
+// A stream that an operator has made may take less than the server does.
+func TestAStreamsSizeLimitStopsNobody(t *testing.T) {
+	t.Parallel()
+	_, url := natsServer(t, "-1", "--jetstream", "--store_dir", t.TempDir())
+	conn := check(nats.Connect(url))(t)
+	defer conn.Close()
+	config := jetstream.StreamConfig{Name: "IRSIFT", Subjects: []string{"irsift.>"}, Retention: jetstream.WorkQueuePolicy, MaxMsgSize: 3000}
+	check(check(jetstream.New(conn))(t).CreateStream(t.Context(), config))(t)
+	worker, _ := start(t, "irsift", "worker", "--nats", url, "--target", "embedded:opt", "-j", "1")
+	campaign, output := start(t, "irsift", "fuzz", "--nats", url, "--target", "embedded:opt", "--fault", "all", "--cases", "64", "--seed", "1", "--json", "--db", filepath.Join(t.TempDir(), "db"))
+	if counts, _ := summaryOf(t, campaign, output); counts.Cases != 64 || !strings.Contains(output(), "larger than") {
+		t.Errorf("%+v:\n%s", counts, output())
+	}
+	check(0, worker.Process.Signal(syscall.SIGTERM))(t)
+	check(0, worker.Wait())(t)
+}
+
+// certificate writes one for 127.0.0.1 that is its own authority, and suits a server or a client.
+func certificate(t *testing.T) (cert, key string) {
+	private := check(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	about := &x509.Certificate{
+		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		IsCA: true, BasicConstraintsValid: true, Subject: pkix.Name{CommonName: "test"},
+	}
+	save := func(kind string, der []byte) string {
+		path := filepath.Join(t.TempDir(), "file.pem")
+		check(0, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))(t)
+		return path
+	}
+	return save("CERTIFICATE", check(x509.CreateCertificate(rand.Reader, about, about, private.Public(), private))(t)),
+		save("PRIVATE KEY", check(x509.MarshalPKCS8PrivateKey(private))(t))
+}
+
+func TestACampaignRunsOverTLSWithAPassword(t *testing.T) {
+	t.Parallel()
+	cert, key := certificate(t)
+	_, url := natsServer(t, "-1", "--jetstream", "--store_dir", t.TempDir(), "--user", "me", "--pass", "secret",
+		"--tlsverify", "--tlscert", cert, "--tlskey", key, "--tlscacert", cert)
+	settings := []string{"NATS_USER=me", "NATS_PASSWORD=secret", "NATS_CA=" + cert, "NATS_CERT=" + cert, "NATS_KEY=" + key}
+	irsift := func(settings []string, args ...string) (*exec.Cmd, func() string) {
+		return start(t, slices.Concat([]string{"env"}, settings, []string{"irsift"}, args, []string{"--nats", url, "--target", "embedded:opt"})...)
+	}
+	irsift(settings, "worker")
+	campaign, output := irsift(settings, "fuzz", "--cases", "20", "--json", "--db", filepath.Join(t.TempDir(), "db"))
+	if counts, _ := summaryOf(t, campaign, output); counts.Cases != 20 || counts.Conclusive == 0 {
+		t.Errorf("%+v", counts)
+	}
+	for i := range settings[:4] {
+		stranger, output := irsift(slices.Delete(slices.Clone(settings), i, i+1), "worker")
+		if _ = stranger.Wait(); stranger.ProcessState.ExitCode() != 2 || !strings.Contains(output(), "cannot connect to NATS") {
+			t.Errorf("without %s: %v\n%s", settings[i], stranger.ProcessState, output())
 		}
 	}
 }

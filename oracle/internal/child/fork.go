@@ -25,6 +25,9 @@ type forksKey struct{}
 // WithForks returns a context in which a [Spec] that allows it runs as a fork, where the system
 // can do that. stop ends the templates, after which the context starts processes as any other does.
 func WithForks(ctx context.Context) (forking context.Context, stop func()) {
+	if ctx.Value(forksKey{}) != nil {
+		return ctx, func() {}
+	}
 	f := &forks{idle: map[string][]*template{}, unfit: map[string]bool{}}
 	return context.WithValue(ctx, forksKey{}, f), f.close
 }

@@ -19,9 +19,9 @@ type Purpose string
 
 // The purposes within a batch. Callers of a meter name their own.
 const (
-	Compiling Purpose = "compiling" // a program for the first time
+	Compiling Purpose = "compiling" // programs that then get their first verdict
 	Running   Purpose = "running"   // what came of that, with its linking
-	Narrowing Purpose = "narrowing" // a batch that has failed
+	Narrowing Purpose = "narrowing" // a batch that fails, and what is run again to show why
 	Tracing   Purpose = "tracing"   // new blocks to their program
 )
 
@@ -58,6 +58,24 @@ func count(ctx context.Context, cpu time.Duration) {
 	}
 	m.spent[PurposeOf(ctx)] += cpu
 	m.runs++
+}
+
+// Attempt returns a function that counts what has been spent under the context's purpose, from now until then, under another.
+func Attempt(ctx context.Context) (recount func(Purpose)) {
+	m, metered := ctx.Value(meterKey{}).(*Meter)
+	if !metered {
+		return func(Purpose) {}
+	}
+	from := PurposeOf(ctx)
+	before, _ := m.Read()
+	return func(to Purpose) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if since := m.spent[from] - before[from]; since > 0 {
+			m.spent[from] -= since
+			m.spent[to] += since
+		}
+	}
 }
 
 // Read returns what has been spent, and on how many children.

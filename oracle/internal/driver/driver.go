@@ -109,6 +109,8 @@ type Traits struct {
 	GlobalISel bool
 	// CPU, if not empty, is the backend for whose processors it writes the code that is run.
 	CPU string
+	// Backend is CPU, or else that of the machine on which it runs what it compiles.
+	Backend string
 	// NotRun, if not empty, says why its output is not run, and what would make it run.
 	NotRun string
 	// Warning, if not empty, says why it will test less than its user may think.

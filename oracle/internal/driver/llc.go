@@ -66,7 +66,7 @@ func (l *llc) Traits() Traits {
 	general := o.Code != Shader
 	return Traits{
 		Tool: l.name, Profile: o.Profile, NotRun: o.NotRun, Batches: general, CompilesAlone: true, CompilesAllIR: general,
-		Verifies: true, GlobalISel: l.options.IsOn("global-isel"), CPU: o.CPU.Backend,
+		Verifies: true, GlobalISel: l.options.IsOn("global-isel"), CPU: o.CPU.Backend, Backend: o.CPU.Backend,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/child"
+	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // lli compiles a program for this machine as it runs it.
@@ -18,7 +19,7 @@ func newLLI(t tool) Tunable { return &lli{t} }
 func (l *lli) Traits() Traits {
 	profile := l.backendProfile(l.options.Machine(l.triple))
 	profile.Layout = l.layout
-	return Traits{Tool: l.name, Profile: profile, Batches: true, Verifies: true}
+	return Traits{Tool: l.name, Profile: profile, Batches: true, Verifies: true, Backend: platform.HostBackend()}
 }
 
 const trivialMain = "define i32 @main() {\n  ret i32 0\n}\n"
@@ -63,7 +64,11 @@ func (l *lli) Probe(ctx context.Context) (err error) {
 
 func (l *lli) Compile(_ context.Context, job Job) (*Output, error) {
 	execute := func(ctx context.Context, program []byte) (child.Exit, error) {
-		return compile(ctx, l.name, l.commandFor(job), program)
+		exit, err := compile(ctx, l.name, l.commandFor(job), program)
+		if f, failed := errors.AsType[*Failure](err); failed {
+			f.Backend = platform.HostBackend()
+		}
+		return exit, err
 	}
 	return &Output{Code: JIT, Profile: l.Traits().Profile, Execute: execute}, nil
 }

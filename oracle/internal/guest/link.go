@@ -124,11 +124,6 @@ func (m *Machine) child(ctx context.Context, spec child.Spec) (child.Exit, error
 	return exit, err
 }
 
-var (
-	disassembledLabel       = regexp.MustCompile(`(?m)^<(.*)>:$`)
-	disassembledInstruction = regexp.MustCompile(`(?m)^ +\t| <.*>$`)
-)
-
 // Disassemble returns an object as assembly, or "" if it cannot.
 func (m *Machine) Disassemble(ctx context.Context, object []byte) string {
 	if m.Tools.Disassembler == "" {
@@ -136,5 +131,19 @@ func (m *Machine) Disassemble(ctx context.Context, object []byte) string {
 	}
 	args := []string{m.Tools.Disassembler, "-d", "--no-show-raw-insn", "--no-leading-addr", "--no-print-imm-hex", "-"}
 	exit, _ := m.child(ctx, child.Spec{Args: args, Stdin: object, Timeout: toolTimeout, MayFork: true}) // no listing is an answer too
-	return disassembledInstruction.ReplaceAllString(disassembledLabel.ReplaceAllString(string(exit.Stdout), "$1:"), "\t")
+	var listing strings.Builder
+	for line := range strings.Lines(string(exit.Stdout)) {
+		line = strings.TrimSuffix(line, "\n")
+		if strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">:") {
+			line = line[1:len(line)-2] + ":"
+		}
+		if code, _, hasTarget := strings.Cut(line, " <"); hasTarget && strings.HasSuffix(line, ">") {
+			line = code + "\t"
+		}
+		if indented := strings.TrimLeft(line, " "); strings.HasPrefix(indented, "\t") {
+			line = indented
+		}
+		listing.WriteString(line + "\n")
+	}
+	return listing.String()
 }

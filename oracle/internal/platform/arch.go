@@ -3,6 +3,7 @@
 package platform
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -161,4 +162,14 @@ func LookupArch(name string) Arch {
 func ArchOf(triple string) Arch {
 	name, _, _ := strings.Cut(triple, "-")
 	return LookupArch(name)
+}
+
+// HostBackend returns the backend for the machine that irsift runs on, or "".
+func HostBackend() string {
+	for _, arch := range Archs {
+		if arch.Guest.Native == runtime.GOARCH {
+			return arch.Backend
+		}
+	}
+	return ""
 }
