@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,8 +19,8 @@ type ExportOptions struct {
 	Format string
 	// Original takes the case as it was found, in place of the smallest.
 	Original bool
-	// OlderReleases lets a report run the installed releases that are older than the finding's, to say which are right.
-	OlderReleases bool
+	// OtherReleases lets a report run the other releases that are installed, to say which of them have the bug.
+	OtherReleases bool
 	// Options are for the formats that run the compiler: lit, program and mir.
 	oracle.Options
 }
@@ -29,7 +30,7 @@ type exporter struct {
 	Finding
 	Evidence
 	replayer
-	triesOlder bool
+	triesOthers bool
 }
 
 var formats = map[string]func(exporter, context.Context) ([]byte, error){
@@ -59,7 +60,7 @@ func (db *DB) Export(ctx context.Context, f Finding, options ExportOptions) ([]b
 	if err != nil {
 		return nil, err
 	}
-	return formats[format](exporter{f, e, newReplayer(options.Options), options.OlderReleases}, ctx)
+	return formats[format](exporter{f, e, newReplayer(options.Options), options.OtherReleases}, ctx)
 }
 
 func (e exporter) caseFile(context.Context) ([]byte, error) { return []byte(e.Case), nil }
@@ -102,7 +103,8 @@ func programText(heading string, p replay, check oracle.SelfCheck) []byte {
 	case !p.target.Supports(oracle.CompilesAlone):
 		lines = append(lines, compile)
 	default:
-		lines = append(lines, "  lli program.ll", compile+" | lli")
+		lli := lliBeside(p.compileLine()[0])
+		lines = append(lines, "  "+lli+" program.ll", compile+" | "+lli)
 	}
 	if !check.Certain {
 		lines = append(lines, "The compiled program has poison or undefined behaviour, so a machine may happen to get it right.")
@@ -112,6 +114,15 @@ func programText(heading string, p replay, check oracle.SelfCheck) []byte {
 		page = fmt.Appendf(page, "; %s\n", strings.NewReplacer("\n", " ", "\r", " ").Replace(line))
 	}
 	return text.Append(append(page, '\n'), check.Module)
+}
+
+// lliBeside names the lli of the same release as an opt. Another may not read its output.
+func lliBeside(program string) string {
+	folder, name := filepath.Split(program)
+	if suffix, isOpt := strings.CutPrefix(name, "opt"); isOpt {
+		return oracle.JoinCommand([]string{folder + "lli" + suffix})
+	}
+	return "lli"
 }
 
 // compileLine returns the command that compiles stdin.

@@ -30,8 +30,11 @@ func (e exporter) bugReport(ctx context.Context) ([]byte, error) {
 			fmt.Fprintf(&page, "- %s: %s\n", row[0], markdown.Code(row[1]))
 		}
 	}
-	for _, line := range e.olderReleases(ctx) {
+	for _, line := range e.otherReleases(ctx, c.Target) {
 		fmt.Fprintf(&page, "- %s\n", line)
+	}
+	if !e.Reduced {
+		page.WriteString("- The case has not been reduced.\n")
 	}
 	if e.Flaky {
 		page.WriteString("- It fails only on some runs.\n")
@@ -67,23 +70,30 @@ func (e exporter) bugReport(ctx context.Context) ([]byte, error) {
 	return []byte(page.String()), nil
 }
 
-// olderReleases says what the installed ones do with the case, from the latest down to the first that is right.
-func (e exporter) olderReleases(ctx context.Context) (lines []string) {
-	c, err := parseStored(e.Case)
-	if !e.triesOlder || err != nil || e.Kind == oracle.Hang { // each would take the whole timeout
+// otherReleases says what the installed ones do with the case: all that are newer, and the older down to the first that passes.
+func (e exporter) otherReleases(ctx context.Context, target string) (lines []string) {
+	if !e.triesOthers || e.Kind == oracle.Hang { // each would take the whole timeout
 		return nil
 	}
-	releases, _ := releasesFor(c.Target, nil) // which fails only for those that are chosen
+	releases, _ := releasesFor(target, nil) // which fails only for those that are chosen
 	ready, _, _ := loadReleases(ctx, e.Case, releases, e.options)
 	for _, p := range slices.Backward(ready) {
-		if p.version == "" || compareVersions(p.version, e.Version) >= 0 {
+		age := compareVersions(p.version, e.Version)
+		if p.version == "" || age == 0 {
 			continue
 		}
-		switch v := p.target.Judge(ctx, p.c); {
-		case e.shownBy(v):
-			lines = append(lines, markdown.Code(p.version)+" fails in the same way.")
-		case v.Kind == oracle.Pass:
-			return append(lines, markdown.Code(p.version)+" is right.")
+		v, outcome := p.target.Judge(ctx, p.c), "cannot be judged on this case"
+		if e.shownBy(v) {
+			outcome = "fails in the same way"
+		} else if v.Kind == oracle.Pass {
+			outcome = "gets this case right"
+		}
+		line := fmt.Sprintf("%s %s, as %s", markdown.Code(p.version), outcome, markdown.Code(oracle.JoinCommand(p.compileLine())))
+		if v.Kind == oracle.Pass && age > 0 {
+			line += ". **It may have been fixed already**"
+		}
+		if lines = append(lines, line); v.Kind == oracle.Pass && age < 0 {
+			break
 		}
 	}
 	return lines
@@ -99,6 +109,9 @@ func (e exporter) writeOutcome(page *strings.Builder) {
 		fmt.Fprintf(page, "\n### Wanted and got\n\n%s", markdown.Block("text", values))
 		if strings.Contains(values, "&") {
 			page.WriteString("\n`&N=` gives the bytes of buffer N in hexadecimal, and `&N+K` points K bytes into it.\n")
+		}
+		if strings.Contains(values, "\nat: ") {
+			page.WriteString("\n`at` is the instruction of the output at which it leaves the source.\n")
 		}
 		if assembly != "" {
 			fmt.Fprintf(page, "\n### Assembly\n\n%s", markdown.Block("asm", assembly))

@@ -52,7 +52,7 @@ func TestTheCasesOfOneBugShareAFinding(t *testing.T) {
 		t.Errorf("%d causes give %+v", len(findings), report.Findings)
 	}
 	// amdgpu-annotate-uniform and bdce only expose these.
-	if phi, null := findings["divergent-phi"], findings["volatile-null"]; phi.Pass != "instruction selection" || !strings.HasPrefix(null.Pass, "attributor") {
+	if phi, null := findings["divergent-phi"], findings["volatile-null"]; strings.HasPrefix(phi.Pass, "amdgpu") || !strings.HasPrefix(null.Pass, "attributor") {
 		t.Errorf("%s and %s are blamed", phi.Pass, null.Pass)
 	}
 }

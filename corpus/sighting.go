@@ -44,7 +44,7 @@ func (w Witness) Of(variant *oracle.Target) Witness { return Witness{variant, w.
 // Sight describes a finding.
 func (w Witness) Sight(v oracle.Verdict) Sighting {
 	if v.Kind == oracle.Hang && !w.target.InProcess() {
-		v.Detail = fmt.Sprintf("It was stopped, with a time limit of %v.\n%s", w.target.Timeout(), v.Detail)
+		v.Detail = fmt.Sprintf("It was stopped. As it was found, the case ran for the whole time limit of %v.\n%s", w.target.Timeout(), v.Detail)
 	}
 	return Sighting{
 		Kind: v.Kind, Title: v.Title, Pass: v.Pass, Signature: v.Signature, Failure: v.Failure,

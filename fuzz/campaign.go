@@ -119,8 +119,11 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	if c.Cases > 0 {
 		c.batchSize = max(1, min(batchSize, c.Cases/(c.Jobs*len(c.Targets))))
 	}
-	c.findings = newLedger(c.DB, c.found)
-	if err := c.setUp(ctx); err != nil {
+	var err error
+	if c.findings, err = newLedger(c.DB, c.found); err == nil {
+		err = c.setUp(ctx)
+	}
+	if err != nil {
 		return Summary{}, err
 	}
 	c.start = time.Now()
@@ -281,7 +284,7 @@ func (c *campaign) accept(ctx context.Context, g *guide, done task, r result, st
 		if f.IsRepeat = c.findings.has(f.Signature); !f.IsRepeat {
 			g.charge(0, 1)
 		}
-		if wanted, err := c.findings.add(f, costsOf(g.target).gapGrowth); err != nil {
+		if wanted, err := c.findings.add(f, costsOf(g.target)); err != nil {
 			return err
 		} else if wanted {
 			chosen = append(chosen, f)

@@ -22,34 +22,25 @@ type ledger struct {
 	known, hangs []string
 }
 
-func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) *ledger {
-	return &ledger{
+func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) (*ledger, error) {
+	l := &ledger{
 		Recorder: db.NewRecorder(), announce: announce,
 		paces: map[string]*pace{}, reducing: map[string]bool{}, announced: map[string]bool{},
 	}
-}
-
-// pace says which hits of a first signature to reduce. A vague one
-// may hide more bugs, so its hits are reduced ever more seldom while they prove to be
-// known, and at once again after one that does not. Others are tried until one is reduced.
-type pace struct {
-	hits, next int
-	gap        float64
-}
-
-func (p *pace) due(growth float64) bool {
-	if p.hits++; p.hits < p.next {
-		return false
+	// To meet one of these again is not worth the whole timeout. A recheck sees to them.
+	hangs, err := db.View(corpus.Query{Kinds: []oracle.Kind{oracle.Hang}, Statuses: []corpus.Status{corpus.AnyOpen, corpus.Ignored}})
+	for _, f := range hangs[:min(len(hangs), mostKnown)] {
+		if f.Reduced {
+			l.hangs = append(l.hangs, f.Signature)
+		}
 	}
-	p.gap = max(1, p.gap*growth)
-	p.next = p.hits + int(p.gap)
-	return true
+	return l, err
 }
 
 // mostKnown bounds the size of a batch.
 const mostKnown = 1000
 
-// knownKeys names the findings of which no further case is wanted, and the hangs that the campaign has met.
+// knownKeys names the findings of which no further case is wanted, and the hangs that are known.
 func (l *ledger) knownKeys() (keys, hangs []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -63,8 +54,8 @@ func (l *ledger) has(signature string) bool {
 	return l.paces[signature] != nil
 }
 
-// add records a hit, and says whether to reduce its case. The gaps between reductions grow by a factor.
-func (l *ledger) add(s found, growth float64) (wanted bool, err error) {
+// add records a hit, and says whether to reduce its case.
+func (l *ledger) add(s found, policy costs) (wanted bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	f, err := l.Add(s.Sighting)
@@ -81,7 +72,7 @@ func (l *ledger) add(s found, growth float64) (wanted bool, err error) {
 			l.hangs = append(l.hangs, s.Signature)
 		}
 	}
-	wanted = l.paces[s.Signature].due(growth) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
+	wanted = l.paces[s.Signature].due(s.Sighting, policy) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }
@@ -94,8 +85,8 @@ func (l *ledger) addReduced(original corpus.Sighting, reduced *corpus.Sighting) 
 		return nil
 	}
 	f, err := l.AddReduced(original, *reduced)
-	if p := l.paces[original.Signature]; err == nil && p != nil && !l.announced[f.ID] {
-		p.gap, p.next = 0, 0
+	if p := l.paces[original.Signature]; err == nil && p != nil {
+		p.learn(*reduced, !l.announced[f.ID] && l.IsNews(f))
 	}
 	if err == nil {
 		l.note(f)

@@ -127,7 +127,7 @@ func (l *local) reduce(ctx context.Context, next reduction) error {
 		if !shows {
 			return nil
 		}
-		if wanted, err := l.findings.add(again, costsOf(t.target).gapGrowth); !wanted || err != nil {
+		if wanted, err := l.findings.add(again, costsOf(t.target)); !wanted || err != nil {
 			return err
 		}
 		next.Reduce = &again

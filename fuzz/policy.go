@@ -153,8 +153,9 @@ const (
 type costs struct {
 	// toleratedOneIn says in how many programs a known failure may take one.
 	toleratedOneIn float64
-	// gapGrowth is the factor by which the hits between two reductions of a known miscompile grow.
-	gapGrowth float64
+	// gapGrowth is the factor by which the hits between two reductions of a vague failure grow, and
+	// familiarGrowth, if not zero, that for the hits that look like a reduced case; see [pace].
+	gapGrowth, familiarGrowth float64
 	// feedback says that to read the output for new forms pays, and postpones that reductions are slow.
 	feedback, postpones bool
 }
@@ -164,5 +165,5 @@ func costsOf(target *oracle.Target) costs {
 		return costs{toleratedOneIn: 60, gapGrowth: 1.4}
 	}
 	// A hit costs several runs to narrow its batch, and a reduction seconds.
-	return costs{toleratedOneIn: 400, gapGrowth: 1.7, feedback: true, postpones: true}
+	return costs{toleratedOneIn: 1000, gapGrowth: 1.7, familiarGrowth: 3, feedback: true, postpones: true}
 }

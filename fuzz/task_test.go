@@ -25,7 +25,11 @@ func TestKnownFindingsTravelWithoutEvidence(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &campaign{batchSize: 4 * batchSize, findings: newLedger(db, func(corpus.Finding, bool) {})}
+	findings, err := newLedger(db, func(corpus.Finding, bool) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &campaign{batchSize: 4 * batchSize, findings: findings}
 	worker, reductions := newTester(t.Context(), embedded(t, "combine-loop"), nil), 0
 	g := &guide{target: worker.target, steering: newSteering(400)}
 	var last result

@@ -22,7 +22,7 @@ func (t *Target) FirstBadPass(ctx context.Context, v Verdict) string {
 		}
 	}
 	if v = t.Blame(ctx, v); v.Kind == Miscompile {
-		v = t.acquit(ctx, v)
+		v, _ = t.acquit(ctx, v)
 	}
 	if v.Pass != "" || v.Kind == Miscompile {
 		return v.Pass

@@ -115,38 +115,40 @@ var (
 	reorderer = regexp.MustCompile(`(?i)sched|block-placement`)
 )
 
-// acquit takes the blame off a backend's pass that only exposes a miscompile.
-func (t *Target) acquit(ctx context.Context, v Verdict) Verdict {
+// acquit takes the blame off a backend's pass that only exposes a miscompile. isOpen says
+// that it may yet be at fault, so that no other should be named in its place.
+func (t *Target) acquit(ctx context.Context, v Verdict) (acquitted Verdict, isOpen bool) {
 	backend, isBackend := t.driver.(driver.MachineStaged)
 	if !isBackend || v.Failure.Pass == "" || selector.MatchString(v.Pass) {
-		return v
+		return v, false
 	}
-	if why := t.alibi(ctx, backend, v); why != "" {
+	why, isProof := t.alibi(ctx, backend, v)
+	if why != "" {
 		v.Failure.Pass, v.Failure.Suspect, v.Detail = "", "", withLine(v.Detail, "exposed:", why)
 		v.describe(v.Failure)
 	}
-	return v
+	return v, why != "" && !isProof
 }
 
-// alibi says why the first pass after which a case goes wrong is not at fault, or returns "".
-func (t *Target) alibi(ctx context.Context, backend driver.MachineStaged, v Verdict) string {
+// alibi says why the first pass after which a case goes wrong is unlikely to be at fault, or returns "".
+func (t *Target) alibi(ctx context.Context, backend driver.MachineStaged, v Verdict) (why string, isProof bool) {
 	if reorderer.MatchString(v.Pass) {
-		return "it shows only in the order that " + v.Pass + " chooses"
+		return "it shows only in the order that " + v.Pass + " chooses", false
 	}
 	if output := backend.IRAfter(ctx, t.job(v.Case.Module), v.Pass); output != nil {
 		switch cause.Compare(ctx, v.Case.runnable(), output) {
 		case cause.Wrong:
-			return ""
+			return "", false
 		case cause.Right:
-			return "it shows only after " + v.Pass + ", whose own output is right"
+			return "it shows only after " + v.Pass + ", whose own output is right", true
 		default:
-			return "it shows only after " + v.Pass + ", whose own output cannot be judged"
+			return "it shows only after " + v.Pass + ", whose own output cannot be judged", false
 		}
 	}
 	// Wrong code may happen to give the right answer to one input.
 	without := t.withoutBaseline().with(t.stages(ctx, v.Case).UpTo(0))
 	if without.Judge(ctx, v.Case.withOtherNumbers()).Kind == Miscompile {
-		return "this input needs " + v.Pass + ", but others go wrong without it"
+		return "this input needs " + v.Pass + ", but others go wrong without it", true
 	}
-	return ""
+	return "", false
 }

@@ -26,15 +26,20 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 		return v
 	}
 	var before, after *ir.Module
+	var isOpen bool
 	if v.Kind == Miscompile {
-		v = t.acquit(ctx, v)
+		v, isOpen = t.acquit(ctx, v)
 		before, after, v.Failure.Pass = t.aroundBadPass(ctx, v)
 		v.Failure.Suspect = ""
 	}
 	if kind := v.Failure.Message; before != nil && after != nil && (kind == interp.WrongValue || kind == interp.NewPoison) {
 		v.Detail = withLine(v.Detail, "at:", cause.Parting(v.Case.With(before).runnable(), after, kind == interp.NewPoison))
 	}
-	v.describe(v.Failure.explained(ctx, t.traits, v.Case, before, after))
+	f := v.Failure.explained(ctx, t.traits, v.Case, before, after)
+	if isOpen {
+		f.Suspect = ""
+	}
+	v.describe(f)
 	return v
 }
 
@@ -123,3 +128,7 @@ func keyFor(difference string, why cause.Cause) string {
 	}
 	return wrongValue
 }
+
+// Marks lists the uncommon operations, types and shapes of a case. A program that has all the marks
+// of a reduced case, and fails as that does, mostly has the same bug.
+func (c *Case) Marks() []string { return cause.Marks(c.Module) }

@@ -187,8 +187,10 @@ func (f *failure) reduce(ctx context.Context, timeout time.Duration, keepCommand
 	forking, stop := oracle.WithForks(ctx)
 	defer stop()
 	if f.holds(forking, 1) {
-		if err := f.reduceAll(forking, timeout, keepCommand); err != nil || f.holds(ctx, freshTries) || ctx.Err() != nil {
-			return cmp.Or(err, ctx.Err())
+		err := f.reduceAll(forking, timeout, keepCommand)
+		// A user who interrupts wants the best so far at once. A campaign that is out of time files it.
+		if ctx.Err() != nil && !f.options.inCampaign || f.holds(context.WithoutCancel(ctx), freshTries) {
+			return err
 		}
 	}
 	f.best, f.subject = start, command

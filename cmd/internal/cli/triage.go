@@ -121,7 +121,7 @@ func exportCommand(d *database) *cobra.Command {
 	var r replayFlags
 	var options corpus.ExportOptions
 	cmd := d.findingCommand("export", "Print a finding as a case, a test or a bug report", func(cmd *cobra.Command, db *corpus.DB, f corpus.Finding) error {
-		options.Options, options.OlderReleases = r.Options, true
+		options.Options, options.OtherReleases = r.Options, true
 		text, err := db.Export(cmd.Context(), f, options)
 		if err != nil {
 			return err

@@ -23,23 +23,33 @@ const (
 
 // InChange describes what a pass has done to a case.
 func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
-	cause := Cause{Condition: wrongPromise(ctx, c, after), MakesPoison: Parting(c, after, true) != ""}
+	cause, all := Cause{MakesPoison: Parting(c, after, true) != ""}, instructions(c.Module)
 	cause.Change, cause.Operations = describeChange(c.Module, after)
-	isKept, isVolatile := strings.HasPrefix(cause.Condition, kept), func(v *ir.Value) bool { return v.Flags().Has(ir.Volatile) }
+	p, promisesTooMuch := wrongPromise(ctx, c, after)
 	switch {
-	case cause.Condition == "" && cause.Change != Moves && slices.ContainsFunc(instructions(c.Module), isVolatile):
+	case promisesTooMuch:
+		return cause.blaming(p)
+	case cause.Change == Moves: // which takes along whatever is there
+	case slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Volatile) }):
 		cause.Condition = "a volatile access"
-	case cause.Condition == "" && cause.Change != Moves && needsOnlyNaNBits(c, instructions(c.Module)):
+	case needsOnlyNaNBits(c, all):
 		cause.Condition = NaNBits
-	case cause.Condition == "":
-	case isKept && (cause.Change == Moves || cause.Change == Outlines): // which forgets them all
-		cause.Condition, cause.Operations = kept+"attribute", nil
-	case isKept || cause.Change == Moves: // any operation can have it
-		cause.Operations = nil
-	case cause.Condition != wrong+anyFlag && cause.Condition != wrong+"align":
-		cause.Operations = slices.DeleteFunc(cause.Operations, func(op string) bool { return rankOf(strings.TrimPrefix(op, Added)) <= carrier })
 	}
 	return cause
+}
+
+// blaming returns the cause with a wrong promise, and without the operations that only happen to bear it.
+func (c Cause) blaming(p promise) Cause {
+	if p.isKept && (c.Change == Moves || c.Change == Outlines) { // code that forgets to drop one forgets them all
+		p.kind = "an attribute"
+	}
+	c.Condition = p.String()
+	if p.isKept || c.Change == Moves {
+		c.Operations = nil
+	} else if p.isAttribute() {
+		c.Operations = slices.DeleteFunc(c.Operations, func(op string) bool { return rankOf(strings.TrimPrefix(op, Added)) <= carrier })
+	}
+	return c
 }
 
 // form is an instruction without the names of its operands, and how often a module has it.
@@ -133,7 +143,7 @@ func describeChange(before, after *ir.Module) (change string, culprits []string)
 // returns none if they are in another order, or have blocks to have moved between.
 func rewired(before, after *ir.Module, operations []string) []string {
 	sameForm := func(a, b *ir.Value) bool { return keyOf(a, true) == keyOf(b, true) }
-	if controlFlow(before, false) != "" || !slices.EqualFunc(instructions(before), instructions(after), sameForm) {
+	if controlFlow(before, false) != straight || !slices.EqualFunc(instructions(before), instructions(after), sameForm) {
 		return nil
 	}
 	return mostSpecific(operations)

@@ -22,7 +22,7 @@ const Compiles = "compiles"
 func InCode(c *runner.Case, onGPU bool) Cause {
 	const long = 11 // instructions; a case that stays longer needs register pressure
 	all := instructions(c.Module)
-	odd, shape := oddestType(all), controlFlow(c.Module, onGPU)
+	odd, shape := oddestType(all), shapes[controlFlow(c.Module, onGPU)]
 	operations, rank := topOperations(slices.DeleteFunc(slices.Clone(all), func(v *ir.Value) bool { return odd != "" && oddityOf(v) == 0 }))
 	switch {
 	case passes(all, "byval"):
@@ -176,29 +176,39 @@ func makesPoisonLane(c *runner.Case, all []*ir.Value) bool {
 	})
 }
 
-// controlFlow names the hardest kind that a case has, or returns "".
-func controlFlow(m *ir.Module, onGPU bool) string {
-	names, hardest := []string{"", "branches", "a loop", "an irreducible loop", "divergent branches"}, 0
+// The kinds of control flow, the hardest last.
+const (
+	straight = iota
+	branching
+	looping
+	irreducible
+	divergent
+)
+
+var shapes = []string{straight: "", branching: "branches", looping: "a loop", irreducible: "an irreducible loop", divergent: "divergent branches"}
+
+// controlFlow returns the hardest kind that a case has.
+func controlFlow(m *ir.Module, onGPU bool) (hardest int) {
 	for _, f := range m.Funcs() {
 		if f.IsDecl() || len(f.Blocks()) == 1 {
 			continue
 		}
-		hardest = max(hardest, 1)
+		hardest = max(hardest, branching)
 		cfg := ir.NewCFG(f)
 		for i, b := range cfg.Order() {
 			for _, next := range b.Succs() {
 				if cfg.Dominates(next, b) {
-					hardest = max(hardest, 2)
+					hardest = max(hardest, looping)
 				} else if slices.Contains(cfg.Order()[:i], next) {
-					hardest = max(hardest, 3)
+					hardest = max(hardest, irreducible)
 				}
 			}
 			if onGPU && len(b.Succs()) > 1 && isDivergent(f, b.Terminator(), map[*ir.Value]bool{}) {
-				hardest = 4
+				hardest = divergent
 			}
 		}
 	}
-	return names[hardest]
+	return hardest
 }
 
 // isDivergent reports whether a value is computed from one that differs among work-items.
@@ -211,4 +221,22 @@ func isDivergent(f *ir.Func, v *ir.Value, seen map[*ir.Value]bool) bool {
 	}
 	seen[v] = true
 	return isLaneNumber(v) || slices.ContainsFunc(v.Args(), func(arg *ir.Value) bool { return isDivergent(f, arg, seen) })
+}
+
+// Marks lists what is particular about a program. If those of a reduced case are among them, it may well have that bug.
+func Marks(m *ir.Module) []string {
+	all := instructions(m)
+	marks := []string{oddestType(all)}
+	if shape := controlFlow(m, true); shape >= irreducible {
+		marks = append(marks, shapes[shape])
+	}
+	if passes(all, "byval") {
+		marks = append(marks, "byval")
+	}
+	for _, v := range all {
+		if name := operationName(v); cmp.Or(lesserInCode[name], rankOf(name)) == particular {
+			marks = append(marks, cmp.Or(siblings[name], name))
+		}
+	}
+	return slices.DeleteFunc(distinct(marks), func(mark string) bool { return mark == "" })
 }

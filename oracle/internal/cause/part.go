@@ -41,7 +41,7 @@ func Parting(c *runner.Case, after *ir.Module, isPoison bool) string {
 	}
 	defer want.Release()
 	defer got.Release()
-	isPlain := slices.Contains([]string{"", "branches"}, controlFlow(after, false))
+	isPlain := controlFlow(after, false) < looping
 	for _, f := range after.Funcs() {
 		for v := range f.Instrs() {
 			wanted := want.Constant(namesake(c.Module, f, v))

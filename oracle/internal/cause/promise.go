@@ -19,23 +19,40 @@ import (
 // anyFlag stands for nsw, exact, nnan and their like. A rule that keeps one wrongly mostly keeps them all.
 const anyFlag = "flag"
 
-// How a condition starts for a promise that a pass has made, and for one that was true where it stood.
-const wrong, kept = "a wrong ", "a kept "
+// promise is a kind of them: [anyFlag], [alignment], or the name of an attribute or of metadata.
+type promise struct {
+	kind string
+	// isKept says that the source has as many, so that it was true where it stood.
+	isKept bool
+}
 
-// wrongPromise returns the condition for the kind of promise without which an output is right, or "".
-func wrongPromise(ctx context.Context, c *runner.Case, after *ir.Module) string {
+const alignment = "align"
+
+func (p promise) isAttribute() bool { return p.kind != anyFlag && p.kind != alignment }
+
+func (p promise) String() string {
+	switch {
+	case p.isKept:
+		return p.kind + " kept where it does not hold"
+	case p.isAttribute():
+		return "a wrong " + p.kind + " attribute"
+	}
+	return "a wrong " + p.kind
+}
+
+// wrongPromise returns the kind of promise without which an output is right. One that the pass has made comes first.
+func wrongPromise(ctx context.Context, c *runner.Case, after *ir.Module) (p promise, found bool) {
 	had, has := promisesIn(c.Module), promisesIn(after)
-	condition := ""
 	for _, kind := range slices.Sorted(maps.Keys(has)) {
 		if Compare(ctx, c, without(after, kind)) != Right {
 			continue
 		}
-		if has[kind] > had[kind] || kind == anyFlag || kind == "align" {
-			return wrong + kind
+		p, found = promise{kind: kind}, true
+		if p.isKept = p.isAttribute() && has[kind] <= had[kind]; !p.isKept {
+			break
 		}
-		condition = kept + kind
 	}
-	return condition
+	return p, found
 }
 
 // Judgement is what the interpreter says of an output.
@@ -91,7 +108,7 @@ func promisesIn(m *ir.Module) map[string]int {
 				counts[anyFlag]++
 			}
 			if isAccess(v) {
-				counts["align"]++
+				counts[alignment]++
 			}
 		}
 	}
@@ -120,7 +137,7 @@ func without(m *ir.Module, kind string) *ir.Module {
 			if kind == anyFlag {
 				v.SetFlags(v.Flags() &^ (ir.PoisonFlags | ir.Fast))
 			}
-			if kind == "align" && isAccess(v) {
+			if kind == alignment && isAccess(v) {
 				v.SetAlign(1)
 			}
 		}

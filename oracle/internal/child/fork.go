@@ -34,18 +34,26 @@ func WithForks(ctx context.Context) (forking context.Context, stop func()) {
 
 // take returns a template that nothing else uses, or nil.
 func (f *forks) take(ctx context.Context, program string) *template {
+	t, mayStart := f.takeIdle(program)
+	if !mayStart {
+		return t
+	}
+	t = newTemplate(ctx, program)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.idle == nil || f.unfit[program] {
-		return nil
-	}
-	if idle := f.idle[program]; len(idle) > 0 {
-		f.idle[program] = idle[:len(idle)-1]
-		return idle[len(idle)-1]
-	}
-	t := newTemplate(ctx, program)
 	f.unfit[program] = t == nil
 	return t
+}
+
+func (f *forks) takeIdle(program string) (t *template, mayStart bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	idle := f.idle[program]
+	if len(idle) == 0 {
+		return nil, f.idle != nil && !f.unfit[program]
+	}
+	f.idle[program] = idle[:len(idle)-1]
+	return idle[len(idle)-1], false
 }
 
 func (f *forks) giveBack(program string, t *template, works bool) {

@@ -51,9 +51,9 @@ func stopAtMain(pid int) (*stopped, error) {
 	if threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid)); len(threads) != 1 {
 		return nil, errors.New("a fork would lack its threads")
 	}
-	var second [8]byte // of argv
-	_, peekErr := unix.PtracePeekData(pid, uintptr(p.regs.Rsi)+8, second[:])
-	p.arguments = binary.LittleEndian.Uint64(second[:])
+	var variable [8]byte // the first, which follows argv's one word and its null
+	_, peekErr := unix.PtracePeekData(pid, uintptr(p.regs.Rsi)+16, variable[:])
+	p.arguments = binary.LittleEndian.Uint64(variable[:]) + uint64(len(roomVariable))
 	return p, errors.Join(peekErr, p.write(p.entry, 0x0f, 0x05), unix.PtraceSetOptions(pid, unix.PTRACE_O_EXITKILL|unix.PTRACE_O_TRACEFORK))
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +24,12 @@ type template struct {
 	ended    chan struct{}
 }
 
-// argumentRoom is the length of the template's one argument, over which a fork's own are written.
-const argumentRoom = 64 << 10
+// A fork's arguments are written over the value of the first variable of its environment, which has argumentRoom bytes.
+const roomVariable, argumentRoom = "IRSIFT_ARGUMENTS=", 64 << 10
 
 // newTemplate returns nil if the program is a script, has no main function of C's, or may not be traced.
 func newTemplate(ctx context.Context, program string) *template {
-	cmd := exec.Command(program, strings.Repeat(" ", argumentRoom))
+	cmd := exec.Command(program)
 	image, err := elf.Open(cmd.Path)
 	if err != nil {
 		return nil
@@ -38,7 +39,9 @@ func newTemplate(ctx context.Context, program string) *template {
 	for i := range t.streams {
 		t.streams[i] = newLog()
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = t.streams[0], t.streams[1], t.streams[2], environment()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = t.streams[0], t.streams[1], t.streams[2]
+	others := slices.DeleteFunc(environment(), func(variable string) bool { return strings.HasPrefix(variable, roomVariable) })
+	cmd.Env = append([]string{roomVariable + strings.Repeat(" ", argumentRoom)}, others...)
 	isolate(cmd)
 	cmd.SysProcAttr.Ptrace, cmd.Cancel = true, nil
 	ready := make(chan error)

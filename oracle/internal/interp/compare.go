@@ -57,7 +57,7 @@ func compareEnds(want, got *Outcome) (d *Difference) {
 	case got.End > Undefined:
 		return nil
 	case got.End == Undefined:
-		return &Difference{Kind: NewUndefined, Where: "the run", Want: "none", Got: got.Why}
+		return &Difference{Kind: NewUndefined, Where: "the run", Want: want.Result(), Got: got.Result()}
 	case got.End == Diverged:
 		return got.machine.difference
 	}

@@ -46,7 +46,7 @@ func (m *machine) show(c cell, t *ir.Type) string {
 	switch {
 	case c.isPoison():
 		return "poison"
-	case c.state&undef != 0 && c.mask().equal(ones(width)):
+	case c.state&undef != 0 && c.mask().equal(ones(width)) && c.span() == nil:
 		return "undef"
 	case c.isFree() && f != nil && f.isNaN(c.bits) && c.free>>(width-1) == 0:
 		return fmt.Sprintf("any NaN with the sign bit %d", c.bits>>(width-1))
