@@ -52,6 +52,8 @@ func (m *machine) show(c cell, t *ir.Type) string {
 		return fmt.Sprintf("any NaN with the sign bit %d", c.bits>>(width-1))
 	case c.isFree() && f != nil && f.isNaN(c.bits):
 		return "any NaN"
+	case c.span() != nil && f == nil && c.span().format == nil && c.span().lo > c.span().hi && width <= 64: // which wraps
+		return fmt.Sprintf("any number from %d to %d", int64(c.span().lo<<(64-width))>>(64-width), c.span().hi)
 	case c.span() != nil && c.span().format == f:
 		return c.span().String()
 	case c.isFree():
