@@ -40,6 +40,8 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 		f.Suspect = ""
 	}
 	v.describe(f)
+	f.Operations = cause.Spell(f.Operations, v.Case.Module)
+	v.Title = f.title()
 	return v
 }
 

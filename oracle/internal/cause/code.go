@@ -240,3 +240,17 @@ func Marks(m *ir.Module) []string {
 	}
 	return slices.DeleteFunc(distinct(marks), func(mark string) bool { return mark == "" })
 }
+
+// Spell returns operations with each family of siblings replaced by those of its members that a module has.
+func Spell(operations []string, m *ir.Module) (spelt []string) {
+	for _, operation := range operations {
+		var members []string
+		for _, v := range instructions(m) {
+			if name := operationName(v); siblings[name] == operation {
+				members = append(members, name)
+			}
+		}
+		spelt = append(spelt, cmp.Or(strings.Join(distinct(members), ", "), operation))
+	}
+	return spelt
+}
