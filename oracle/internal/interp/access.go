@@ -3,8 +3,6 @@ package interp
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 )
@@ -145,23 +143,6 @@ func (m *machine) scratchObject(size uint64, value cell) *object {
 	return o
 }
 
-// synchronise stands before a fence or an atomic access, whose pointer is the first place of in.
-func (t *translator) synchronise(in instr) {
-	keywords := in.v.Keywords()
-	scope, _ := keywords.Get("syncscope")
-	if !keywords.Has("acquire", "release", "acq_rel", "seq_cst") || strings.Contains(scope.Value, "singlethread") {
-		return
-	}
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		if m.conduct&noSync == 0 {
-			return
-		}
-		if in.v.Op() == ir.OpFence || regs[in.a].origin == 0 || m.object(regs[in.a].origin).kind != stackObject {
-			breaks("a nosync function synchronises", "nosync")
-		}
-	})
-}
-
 func (t *translator) alignOf(v *ir.Value, typ *ir.Type) uint64 {
 	if v.Op() == ir.OpCmpXchg || v.Op() == ir.OpAtomicRMW {
 		return cmp.Or(v.Align(), t.layout.StoreSize(typ))
@@ -205,27 +186,6 @@ func (t *translator) afterAccess(in instr, pointer int32, typ *ir.Type) {
 		in.a = pointer
 		t.synchronise(in)
 	}
-}
-
-// limitCapture returns the place of the value that a store writes, under its !captures.
-func (t *translator) limitCapture(in instr) int32 {
-	components := t.module.Node(in.v.Attachments().Get("captures"))
-	if components == nil || !in.v.Arg(0).Type().IsPointer() {
-		return in.a
-	}
-	limit := noCapture
-	for _, component := range components.Fields() {
-		limit = limit.allowing(component.Text())
-	}
-	in.dst = t.reserve(1).first
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		p := regs[in.a]
-		if p.origin != 0 {
-			p.origin = m.limitedOrigin(p.origin, limit)
-		}
-		regs[in.dst] = p
-	})
-	return in.dst
 }
 
 func (t *translator) load(in instr, typ *ir.Type) {
@@ -273,140 +233,5 @@ func (t *translator) store(in instr, typ *ir.Type, value slot) {
 				m.capture(c.origin)
 			}
 		}
-	})
-}
-
-func (t *translator) alloca(in instr) {
-	typ := in.v.ElemType()
-	if typ.HoldsScalable() {
-		unsupported("the type " + typ.String())
-	}
-	size, align, dormant := t.layout.Size(typ), cmp.Or(in.v.Align(), t.layout.PreferredAlign(typ)), t.dormant[in.v]
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		total := size
-		if len(in.v.Args()) > 0 {
-			count := m.certain(&regs[in.a], in.width, "the alloca's count")
-			var over uint64
-			if over, total = bits.Mul64(size, count.low); over != 0 || !count.isSmall() {
-				unsupported("more memory than the limit")
-			}
-		}
-		regs[in.dst] = m.allocate(stackObject, total, align, in.toWidth)
-		if o := m.object(regs[in.dst].origin); dormant {
-			o.dormant = true
-			o.set(0, total, poisonCell)
-		}
-	})
-}
-
-// studyStack notes whether a function has a stack of its own, and which allocas are dead until their lifetime starts.
-func (t *translator) studyStack(f *ir.Func) {
-	t.dormant, t.hasStack = map[*ir.Value]bool{}, paramWith(f.CallAttrs(), "byval") >= 0
-	for v := range f.Instrs() {
-		t.hasStack = t.hasStack || v.Op() == ir.OpAlloca
-		if v.Op() == ir.OpCall && strings.HasPrefix(v.Callee(), "llvm.lifetime.start") && len(v.Args()) > 1 {
-			p := v.Arg(len(v.CallArgs()))
-			if p.Op() == ir.OpBitCast {
-				p = p.Arg(0)
-			}
-			t.dormant[p] = true
-		}
-	}
-}
-
-func (m *machine) markLifetime(in *instr, p *cell, starts bool) {
-	if p.origin == 0 || p.isFree() {
-		return
-	}
-	o := m.object(p.origin)
-	m.spend(o.size / 64)
-	o.life++
-	m.changes++
-	switch whole := o.kind == stackObject && p.bits == o.base; {
-	case o.freed || !whole && m.mode == One:
-	case !whole: // up to LLVM 21, this fills the object with poison
-		m.touch(in, new(address(o.base, p.origin)), o.size, 1, writes)
-		o.set(0, o.size, poisonCell)
-	case starts:
-		o.dormant, o.tags = false, nil
-		o.set(0, o.size, unknown(8, undef))
-	default:
-		o.dormant = true
-		o.set(0, o.size, poisonCell)
-	}
-}
-
-var atomicOps = map[string]ir.Op{
-	"add": ir.OpAdd, "sub": ir.OpSub, "and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor,
-}
-
-var atomicIntrinsics = map[string]string{
-	"max": "smax", "min": "smin", "umax": "umax", "umin": "umin", "usub_sat": "usub.sat",
-	"fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum",
-}
-
-// atomicFormula is an update that no instruction or intrinsic has.
-type atomicFormula func(old, operand uint64) uint64
-
-var atomicFormulas = map[string]atomicFormula{
-	"nand": func(old, operand uint64) uint64 { return ^(old & operand) },
-	"uinc_wrap": func(old, limit uint64) uint64 {
-		if old >= limit {
-			return 0
-		}
-		return old + 1
-	},
-	"udec_wrap": func(old, limit uint64) uint64 { return min(old-1, limit) },
-	"usub_cond": func(old, operand uint64) uint64 { return min(old, old-operand) },
-}
-
-func (f atomicFormula) lane(m *machine, in *instr, old, operand, _ *cell) cell {
-	x, y := m.settle(*old, in.width), m.settle(*operand, in.width)
-	switch {
-	case x.isPoison() || y.isPoison():
-		return poisonCell
-	case x.isFree() || y.isFree():
-		return unknown(in.width, x.state|y.state)
-	}
-	return cell{bits: f(x.bits, y.bits) & lowBits(in.width)}
-}
-
-// atomicUpdate translates cmpxchg and atomicrmw, for one thread.
-func (t *translator) atomicUpdate(in instr, typ *ir.Type) {
-	size, align, name := t.layout.StoreSize(typ), t.alignOf(in.v, typ), in.v.Text()
-	inner := instr{v: in.v, fn: t.fn, op: atomicOps[name], pred: ir.EQ, width: t.laneWidth(typ), toWidth: t.laneWidth(typ)}
-	switch {
-	case typ.IsVector():
-		unsupported("an atomic update of a vector")
-	case in.op == ir.OpCmpXchg || name == "xchg":
-	case inner.op != ir.OpInvalid:
-		inner.lane = integerLane
-	case atomicFormulas[name] != nil && inner.width <= 64:
-		inner.lane = atomicFormulas[name].lane
-	default:
-		if inner.lane = laneIntrinsic(atomicIntrinsics[name], typ, typ); inner.lane == nil {
-			unsupported("atomicrmw " + name)
-		}
-	}
-	kind := kindOfUpdate(in.v, size)
-	t.emit(in, func(m *machine, in *instr, regs []cell) {
-		m.update = kind
-		o, at := m.touch(in, &regs[in.a], size, align, reads|writes)
-		m.update = 0
-		m.read(o, at, typ, regs[in.dst:])
-		old, now := &regs[in.dst], regs[in.c]
-		if inner.lane != nil {
-			now = inner.lane(m, &inner, old, &now, &now)
-		}
-		if in.op == ir.OpCmpXchg {
-			swaps := m.condition(new(m.settle(compareLane(m, &inner, old, &regs[in.b], nil), 1)))
-			if swaps && in.flags.Has(ir.Weak) && m.mode == Every { // it may fail all the same
-				swaps = !m.condition(new(unknown(1, 0)))
-			}
-			if regs[in.dst+1] = truth(swaps); !swaps {
-				return
-			}
-		}
-		m.write(o, at, typ, []cell{now})
 	})
 }

@@ -10,7 +10,7 @@ import (
 // contract speaks of gets an origin of its own, a view, which everything derived
 // from the argument inherits. So an access can tell which argument of each active
 // call it is based on, by walking from its origin up the views' parents. A view
-// outlives its call, and then holds only the limit on what may be captured.
+// outlives its call, and then holds only the limit on what may be captured (see capture.go).
 
 // guard is a contract in force.
 type guard struct {
@@ -37,31 +37,6 @@ type view struct {
 
 // uses has a bit for each of 64 bytes.
 type uses struct{ own, other, written uint64 }
-
-// byteSet has a bit for each byte, under its address divided by 64.
-type byteSet map[uint64]uint64
-
-// eachWord calls do with the bits of a range of bytes, 64 at a time.
-func eachWord(at, size uint64, do func(word, bits uint64)) {
-	for end := at + size; at < end; at = at&^63 + 64 {
-		do(at/64, lowBits(int(min(end-at, 64)))<<(at%64))
-	}
-}
-
-func (s byteSet) add(at, size uint64) {
-	eachWord(at, size, func(word, bits uint64) { s[word] |= bits })
-}
-
-func (s byteSet) remove(at, size uint64) {
-	eachWord(at, size, func(word, bits uint64) {
-		s[word] &^= bits
-		if s[word] == 0 {
-			delete(s, word)
-		}
-	})
-}
-
-func (s byteSet) has(at uint64) bool { return s[at/64]>>(at%64)&1 != 0 }
 
 // enter starts to guard a call, whose arguments are at these places in regs.
 func (m *machine) enter(in *instr, terms *contract, args []slot, regs []cell) *guard {
@@ -191,26 +166,6 @@ func (m *machine) leave(g *guard, result []cell) []cell {
 	return result
 }
 
-func (m *machine) handBack(c *cell, v *view) {
-	c.origin = v.parent
-	switch limit := v.handedBack; {
-	case v.byValue:
-	case limit == noCapture || limit.address && m.mode == Every:
-		breaks("a pointer that must not be captured is returned", captureKeywords)
-	case limit.denied != 0:
-		c.origin = m.limitedOrigin(c.origin, limit)
-	}
-}
-
-// limitedOrigin returns an origin like parent, through which less may be done.
-func (m *machine) limitedOrigin(parent uint32, limit captureLimit) uint32 {
-	id, o := m.newOrigin(), m.object(parent)
-	m.table[id] = origin{object: o, view: &view{paramTerms: &paramTerms{kept: limit}, parent: parent, object: o}}
-	m.escape(id)
-	o.watched = true
-	return id
-}
-
 // forgetPending makes undef of the bytes that a call should have initialised and did not.
 func (m *machine) forgetPending(v *view) {
 	o := v.object
@@ -264,17 +219,6 @@ func (m *machine) liveView(id uint32) *view {
 		m.spend(1)
 	}
 	return v
-}
-
-// uncaptured returns what may not be done through an origin, because a call that
-// has returned promised not to keep it.
-func (m *machine) uncaptured(id uint32) (denied access) {
-	for v := m.table[id].view; v != nil; v = m.table[v.parent].view {
-		if v.guard == nil {
-			denied |= v.kept.denied
-		}
-	}
-	return denied
 }
 
 // viewOf returns next if that is a view of g, or else nil, and the view to ask the guard around g about.
@@ -389,32 +333,3 @@ func (m *machine) use(v *view, at, size uint64, how access, through bool) {
 		}
 	}
 }
-
-// capture stops a source that may break a promise not to capture a pointer's address.
-func (m *machine) capture(id uint32) {
-	for v := m.table[id].view; v != nil && m.mode == Every; v = m.table[v.parent].view {
-		if v.kept.address && !v.byValue {
-			breaks(mayCapture, captureKeywords)
-		}
-	}
-}
-
-// refuseCapture covers a parameter that is null or poison, and so has no view.
-func (t *translator) refuseCapture(v *ir.Value) {
-	if op := v.Op(); t.mode != Every || op != ir.OpPtrToInt && op != ir.OpPtrToAddr && op != ir.OpRet || len(v.Args()) == 0 {
-		return
-	}
-	p, f := v.Arg(0), t.fn.source
-	for p.Op() == ir.OpGEP {
-		p = p.Arg(0)
-	}
-	if p.Op() != ir.OpParam {
-		return
-	}
-	terms := t.termsOf(f.CallAttrs().Param(slices.Index(f.Params(), p)), p.Type())
-	if terms.handedBack.address || terms.kept.address && v.Op() != ir.OpRet {
-		breaks(mayCapture, captureKeywords)
-	}
-}
-
-const mayCapture = "a pointer that must not be captured may be"
