@@ -7,8 +7,8 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// This file applies operations to operands of the kinds that they take. An
-// expression that is not daring gets guards, so that its value is never poison.
+// This file applies operations to operands of the kinds that they take. Unless an
+// expression is unguarded, it gets guards, so that its value is never poison.
 
 // apply gives operands of one kind the type of the first. For an operation that
 // the target lacks it takes a sibling, or else returns an operand.
@@ -42,10 +42,10 @@ func (e *expression) ofKind(x *ir.Value, k kind) *ir.Value {
 	return x
 }
 
-// put emits an instruction with flags. Those of a daring expression stay even if they fail.
+// put emits an instruction with flags. Those of an unguarded expression stay even if they fail.
 func (e *expression) put(v *ir.Value) *ir.Value {
-	if !e.daring {
-		return e.emit(e.hopeful(v))
+	if !e.unguarded {
+		return e.emit(e.withGuessedFlags(v))
 	}
 	if e.oneIn(2) {
 		e.guessFlags(v)
@@ -56,7 +56,7 @@ func (e *expression) put(v *ir.Value) *ir.Value {
 
 func (e *expression) call(op *operation, result *ir.Type, args ...*ir.Value) *ir.Value {
 	v := op.row.Call(e.module, e.config.Dialect, result, args...)
-	if lane := result.Scalar(); e.daring && lane.IsInt() && lane.Bits() >= 8 && e.config.Dialect >= 19 && e.oneIn(8) && e.uses(attributes) {
+	if lane := result.Scalar(); e.unguarded && lane.IsInt() && lane.Bits() >= 8 && e.config.Dialect >= 19 && e.oneIn(8) && e.uses(attributes) {
 		least := e.between(-2, 2)
 		bounds := strconv.Itoa(least) + ", " + strconv.Itoa(least+e.between(1, min(lane.Bits(), 64)))
 		v.SetCallAttrs(ir.CallAttrs{Result: ir.Attrs{{Name: "range", Form: ir.AttrParens, Type: lane, Value: bounds}}})
@@ -95,7 +95,7 @@ func (e *expression) shifted(op *operation, args []*ir.Value) *ir.Value {
 	amount, width := args[1], args[1].Type().Scalar().Bits()
 	most, isBounded := e.most[amount]
 	switch {
-	case isBounded && most < width, e.daring && !amount.IsConst() && !e.oneIn(3):
+	case isBounded && most < width, e.unguarded && !amount.IsConst() && !e.oneIn(3):
 	case everyLane(amount, func(n *ir.Value) bool { return n.Op() == ir.OpPoison || n.IsUint() && n.Uint() < uint64(width) }):
 	case amount.IsConst() || width == 1:
 		args[1] = e.each(amount.Type(), func(lane *ir.Type) *ir.Value {
@@ -118,7 +118,7 @@ func (e *expression) divided(op *operation, args []*ir.Value) *ir.Value {
 	if everyLane(y, isSafe) {
 		return e.plain(op, args)
 	}
-	if y.IsConst() || e.daring && !slices.Contains(e.values, y) { // it may be poison
+	if y.IsConst() || e.unguarded && !slices.Contains(e.values, y) { // it may be poison
 		y = e.variable(t)
 	}
 	switch {
@@ -126,7 +126,7 @@ func (e *expression) divided(op *operation, args []*ir.Value) *ir.Value {
 		args[1] = e.binaryInt(ir.OpOr, y, 1)
 	case !signed:
 		args[1] = e.emit(ir.Select(e.compareInt(ir.EQ, y, 0), one, y))
-	case e.daring || e.oneIn(3):
+	case e.unguarded || e.oneIn(3):
 		args[1] = e.emit(ir.Select(e.canDivide(y), y, one))
 	default:
 		least := ir.Splat(t, ir.ConstBig(t.Scalar(), twoTo(t.Scalar().Bits()-1)))
@@ -140,7 +140,7 @@ func (e *expression) divided(op *operation, args []*ir.Value) *ir.Value {
 func (e *expression) withPoisonSwitch(op *operation, args []*ir.Value) *ir.Value {
 	x, t, strict := args[0], args[0].Type(), int64(0)
 	switch {
-	case e.daring && e.oneIn(2):
+	case e.unguarded && e.oneIn(2):
 		strict = 1
 	case e.oneIn(6) && t.Scalar() != ir.I1:
 		x, strict = e.binaryInt(ir.OpOr, x, 1), 1
@@ -171,7 +171,7 @@ func (e *expression) overflowed(op *operation, args []*ir.Value) *ir.Value {
 
 // bitsOf prepares a float for an operation that sees the sign or payload of a NaN.
 func (e *expression) bitsOf(x *ir.Value) *ir.Value {
-	if e.daring {
+	if e.unguarded {
 		return x
 	}
 	return e.definite(x)
@@ -184,7 +184,7 @@ func (e *expression) signCopied(op *operation, args []*ir.Value) *ir.Value {
 
 // fused knows that either rounding of fmuladd is right, so nothing may rely on it.
 func (e *expression) fused(op *operation, args []*ir.Value) *ir.Value {
-	if fma := op.members[0]; !e.daring {
+	if fma := op.members[0]; !e.unguarded {
 		if op = fma; !e.has(fma) {
 			return args[0]
 		}
@@ -237,7 +237,7 @@ func (e *expression) toInt(op *operation, args []*ir.Value) *ir.Value {
 	switch {
 	case op.op == ir.OpInvalid:
 		return e.call(op, t, x)
-	case e.daring:
+	case e.unguarded:
 		return e.put(ir.NewValue(op.op, t, x))
 	}
 	return e.inRange(op.op, x, t)
@@ -271,7 +271,7 @@ func (e *expression) shuffled(_ *operation, args []*ir.Value) *ir.Value {
 		*mask = e.shuffleMask(t.Len(), t.Len(), len(args))
 	}
 	lanes := *mask
-	if e.daring && e.oneIn(3) {
+	if e.unguarded && e.oneIn(3) {
 		lanes = slices.Clone(lanes)
 		lanes[e.below(len(lanes))] = poisonLane
 	}

@@ -77,7 +77,7 @@ func (b *builder) repeat() {
 	if again.SetFlags(0); v.Op().IsCommutative() && b.oneIn(3) {
 		again.SetArgs(v.Arg(1), v.Arg(0))
 	}
-	b.offer(b.emit(b.hopeful(again)))
+	b.offer(b.emit(b.withGuessedFlags(again)))
 }
 
 func (b *builder) withOverflow(name string, x, y *ir.Value) *ir.Value {
@@ -99,6 +99,6 @@ func (b *builder) floatArithmetic() {
 		}
 	}
 	if b.has(op) && (op.feature == "" || b.uses(op.feature)) {
-		b.offer(b.emit(b.hopeful(ir.NewValue(op.op, x.Type(), args...))))
+		b.offer(b.emit(b.withGuessedFlags(ir.NewValue(op.op, x.Type(), args...))))
 	}
 }

@@ -77,8 +77,8 @@ var (
 
 func (b *builder) newKernel(n int) *kernel {
 	t := storable(b.scalarType())
-	k := &kernel{expression: b.newExpression(t), t: t, term: pick(b.Choices, intKernels), combine: pick(b.Choices, intFolds)}
-	if k.daring = false; t.IsFloat() {
+	k := &kernel{expression: b.newGuardedExpression(t), t: t, term: pick(b.Choices, intKernels), combine: pick(b.Choices, intFolds)}
+	if t.IsFloat() {
 		k.term, k.combine = pick(b.Choices, floatKernels), pick(b.Choices, floatFolds)
 	}
 	if b.oneIn(2) {

@@ -66,8 +66,7 @@ func (r relatives) conclusion() *ir.Value {
 		return r.test()
 	}
 	t := r.numbers[0].Type()
-	e := r.newExpression(t)
-	e.daring = false
+	e := r.newGuardedExpression(t)
 	for _, variable := range intVariables {
 		e.bind(variable, pick(r.Choices, r.numbers))
 	}

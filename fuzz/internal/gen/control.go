@@ -160,8 +160,8 @@ func (b *builder) implication() {
 	if t.IsFloat() {
 		facts = floatFacts
 	}
-	e := b.newExpression(t)
-	e.daring, e.noise = false, 6
+	e := b.newGuardedExpression(t)
+	e.noise = 6
 	cond := e.as(e.build(pick(b.Choices, facts), t), ir.I1)
 	b.ifThen(cond, []*ir.Type{t}, func() {
 		if b.oneIn(4) && b.mayCall("assume") {

@@ -171,7 +171,7 @@ func (b *builder) libraryMath() {
 	if name == "pow" {
 		args = append(args, b.operand(t))
 	}
-	b.offer(b.emit(b.hopeful(b.intrinsicCall(name, t, args...))))
+	b.offer(b.emit(b.withGuessedFlags(b.intrinsicCall(name, t, args...))))
 }
 
 func (b *builder) fixedPoint() {

@@ -12,15 +12,15 @@ type expression struct {
 	// ints and floats are the main type, a narrower and a wider one, all of one
 	// shape. Where there is no such type, the main one is repeated.
 	ints, floats [3]*ir.Type
-	// A daring expression may give poison or a free choice, so its values are
+	// An unguarded expression may give poison or a free choice, so its values are
 	// stored as results, and nothing else uses them.
-	daring  bool
-	fresh   bool // its variables are inputs, and not earlier values
-	noise   int  // one in how many nodes miss their term; zero for none
-	nesting int  // how many more variables may be shapes themselves
-	known   []binding
-	draws   []draw // one for all lanes, or one for each
-	masks   [2][]int
+	unguarded bool
+	fresh     bool // its variables are inputs, and not earlier values
+	noise     int  // one in how many nodes miss their term; zero for none
+	nesting   int  // how many more variables may be shapes themselves
+	known     []binding
+	draws     []draw // one for all lanes, or one for each
+	masks     [2][]int
 }
 
 type binding struct {
@@ -30,7 +30,7 @@ type binding struct {
 
 // newExpression takes its shape and one of its main types from t.
 func (b *builder) newExpression(t *ir.Type) *expression {
-	e := &expression{builder: b, daring: b.oneIn(3) && b.dares(), fresh: b.oneIn(3), known: make([]binding, 0, 16)}
+	e := &expression{builder: b, unguarded: b.oneIn(3) && b.mayStorePoison(), fresh: b.oneIn(3), known: make([]binding, 0, 16)}
 	integer, float := t.Scalar(), pick(b.Choices, b.floats)
 	if integer.IsFloat() {
 		integer, float = oneOf(b.Choices, ir.IntType(t.Scalar().Bits()), b.scalarInt()), t.Scalar()
@@ -39,6 +39,13 @@ func (b *builder) newExpression(t *ir.Type) *expression {
 		e.ints[i] = t.WithScalar(lane)
 	}
 	e.setFloats(float)
+	return e
+}
+
+// newGuardedExpression returns one whose values are never poison, so that anything may use them.
+func (b *builder) newGuardedExpression(t *ir.Type) *expression {
+	e := b.newExpression(t)
+	e.unguarded = false
 	return e
 }
 
@@ -52,7 +59,9 @@ func (e *expression) suits(t *term) bool {
 	return (!t.floats || !e.avoids(floats)) && (!t.vectors || e.ints[0].IsVector())
 }
 
-func (b *builder) dares() bool { return b.observable() && !b.config.HLSL && !b.avoids(storedPoison) }
+func (b *builder) mayStorePoison() bool {
+	return b.observable() && !b.config.HLSL && !b.avoids(storedPoison)
+}
 
 // neighbours returns t with a narrower and a wider type of an ordered list, often the nearest.
 func (g *generator) neighbours(t *ir.Type, list []*ir.Type) [3]*ir.Type {
@@ -105,7 +114,7 @@ func (e *expression) build(t *term, like *ir.Type) *ir.Value {
 		slices.Reverse(args)
 	}
 	v := e.apply(op, args...)
-	if e.daring {
+	if e.unguarded {
 		e.note(storedPoison)
 	}
 	if e.misses() && e.oneIn(2) { // many rules ask for one use
@@ -181,7 +190,7 @@ func (e *expression) constantOf(l *literal, t *ir.Type) *ir.Value {
 	if e.misses() {
 		miss = oneOf[int64](e.Choices, -1, 1)
 	}
-	holed := e.daring && t.Len() > 1 && e.oneIn(6) && e.uses("poison-lane")
+	holed := e.unguarded && t.Len() > 1 && e.oneIn(6) && e.uses("poison-lane")
 	if !t.IsVector() || len(e.draws) == 1 && !holed {
 		return ir.Splat(t, e.lane(l, &e.draws[0], t.Scalar(), miss))
 	}
@@ -211,7 +220,7 @@ func (e *expression) redraw() {
 func (e *expression) conclude(v *ir.Value) {
 	switch {
 	case !v.IsLocal():
-	case !e.daring:
+	case !e.unguarded:
 		e.offer(v)
 	case e.observable():
 		e.observe(v)

@@ -71,7 +71,7 @@ func (b *builder) newForLoop(counts ...int) *forLoop {
 
 func (l *forLoop) addParts(list []*part, n int) {
 	for range n {
-		if p := pick(l.Choices, list); !l.avoids(p.needs) && l.uses(p.name) {
+		if p := pick(l.Choices, list); l.uses(p.name) {
 			l.bodies = append(l.bodies, p.prepare(l))
 		}
 	}

@@ -332,8 +332,8 @@ func (b *builder) targetIntrinsic(name string, overload, result *ir.Type, args .
 	return b.emit(b.module.CallIntrinsic(name, []*ir.Type{overload}, result, args...))
 }
 
-// hopeful gives v some of the poison flags that it can carry, as often as the program likes.
-func (b *builder) hopeful(v *ir.Value) *ir.Value {
+// withGuessedFlags gives v some of the poison flags that it can carry, as often as the program likes.
+func (b *builder) withGuessedFlags(v *ir.Value) *ir.Value {
 	if b.flagOdds > 0 && b.oneIn(b.flagOdds) || b.fastMath {
 		b.guessFlags(v)
 	}

@@ -91,8 +91,7 @@ func (b *builder) guardedOperation() {
 	t := b.scalarInt()
 	x := b.input(t)
 	cond := b.emit(ir.Compare(ir.EQ+ir.Pred(b.below(10)), x, oneOf(b.Choices, ir.Zero(t), b.constant(t), b.variable(t))))
-	e := b.newExpression(t)
-	e.daring = false
+	e := b.newGuardedExpression(t)
 	e.bind(intVariables[0], x)
 	b.underGuard(cond, t, func() *ir.Value {
 		first := len(b.block.Instrs())
@@ -193,7 +192,7 @@ func (b *builder) twinArms() {
 
 // unset has a variable that one path leaves undefined. It is used only on the other, or in a way that keeps some bits known.
 func (b *builder) unset() {
-	if b.depth >= deepest || !b.dares() {
+	if b.depth >= deepest || !b.mayStorePoison() {
 		return
 	}
 	t := b.scalarInt()

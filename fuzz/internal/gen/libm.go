@@ -13,7 +13,7 @@ var mathFunctions = []string{"sqrt", "fabs", "floor", "ceil", "trunc", "round", 
 
 // libraryMaths calls libm by name, often in a wider type than it needs. The result is only bounded, so it is stored and used no further.
 func (b *builder) libraryMaths() {
-	if !b.dares() {
+	if !b.mayStorePoison() {
 		return
 	}
 	own, t := oneOf(b.Choices, ir.Float, ir.Double), oneOf(b.Choices, ir.Float, ir.Double, ir.Double)
@@ -36,7 +36,7 @@ func (b *builder) libraryMaths() {
 		if t == ir.Float {
 			name += "f"
 		}
-		v = b.emit(b.hopeful(ir.Call(b.declare(name, ir.FuncType(t, typesOf(args), false), ir.CallAttrs{}), args...)))
+		v = b.emit(b.withGuessedFlags(ir.Call(b.declare(name, ir.FuncType(t, typesOf(args), false), ir.CallAttrs{}), args...)))
 		if b.guarded[v] = true; b.oneIn(2) { // as with -fno-math-errno
 			v.SetCallAttrs(ir.CallAttrs{Func: append(words("nounwind", "willreturn"), b.memoryAttrs("none")...)})
 		}

@@ -100,11 +100,11 @@ func (b *builder) anyCompare(x, y *ir.Value) *ir.Value {
 	default:
 		pred = ir.FOEQ + ir.Pred(b.below(14))
 	}
-	return b.emit(b.hopeful(ir.Compare(pred, x, y)))
+	return b.emit(b.withGuessedFlags(ir.Compare(pred, x, y)))
 }
 
 func (b *builder) binary(op ir.Op, x, y *ir.Value) *ir.Value {
-	return b.emit(b.hopeful(ir.Binary(op, 0, x, y)))
+	return b.emit(b.withGuessedFlags(ir.Binary(op, 0, x, y)))
 }
 
 func (b *builder) binaryInt(op ir.Op, x *ir.Value, n int) *ir.Value {
@@ -116,7 +116,7 @@ func (b *builder) compareInt(pred ir.Pred, x *ir.Value, n int) *ir.Value {
 }
 
 func (b *builder) castTo(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
-	return b.emit(b.hopeful(ir.NewValue(op, t, x)))
+	return b.emit(b.withGuessedFlags(ir.NewValue(op, t, x)))
 }
 
 // bounded returns integers below n, which t must be able to hold.

@@ -12,7 +12,6 @@ type part struct {
 	name string
 	// prepare emits what must come before the loop, and returns what emits the rest.
 	prepare func(l *forLoop) (body func())
-	needs   string
 }
 
 var parts []*part
@@ -20,10 +19,10 @@ var parts []*part
 // init breaks the cycle between the list and the part that nests statements.
 func init() {
 	parts = []*part{
-		{"map", mapPart, ""}, {"fill", fillPart, ""}, {"copy", copyPart, ""}, {"dependence", dependencePart, ""}, {"interleave", interleavePart, ""},
-		{"fold", foldPart, ""}, {"find", findPart, ""}, {"previous", previousPart, ""}, {"conditional", conditionalPart, ""}, {"indexed", indexedPart, ""},
-		{"accumulator", accumulatorPart, ""}, {"invariant-test", invariantTestPart, ""}, {"counter-test", counterTestPart, ""}, {"exit", exitPart, ""},
-		{"states", statesPart, ""}, {"induction", inductionPart, ""}, {"invariant", invariantPart, ""}, {"giving-up", givingUpPart, ""}, {"anything", anythingPart, ""},
+		{"map", mapPart}, {"fill", fillPart}, {"copy", copyPart}, {"dependence", dependencePart}, {"interleave", interleavePart},
+		{"fold", foldPart}, {"find", findPart}, {"previous", previousPart}, {"conditional", conditionalPart}, {"indexed", indexedPart},
+		{"accumulator", accumulatorPart}, {"invariant-test", invariantTestPart}, {"counter-test", counterTestPart}, {"exit", exitPart},
+		{"states", statesPart}, {"induction", inductionPart}, {"invariant", invariantPart}, {"giving-up", givingUpPart}, {"anything", anythingPart},
 	}
 }
 
@@ -36,8 +35,8 @@ func partsNamed(names string) (list []*part) {
 
 // formula computes a t from some values, and perhaps from others in scope.
 func (b *builder) formula(t *ir.Type, args ...*ir.Value) *ir.Value {
-	e, variables, kernels := b.newExpression(t), intVariables, plainFormulas
-	if e.daring = false; t.Scalar().IsFloat() {
+	e, variables, kernels := b.newGuardedExpression(t), intVariables, plainFormulas
+	if t.Scalar().IsFloat() {
 		variables, kernels = floatVariables, floatKernels
 	}
 	for i, v := range args {
@@ -134,8 +133,8 @@ func interleavePart(l *forLoop) func() {
 	t, n := l.element(), l.between(2, slack)
 	from, to := l.newArray(t, n), l.newArray(t, oneOf(l.Choices, n, 1))
 	return func() {
-		k := &kernel{expression: l.newExpression(t), t: t, term: pick(l.Choices, intKernels)}
-		if k.daring = false; t.IsFloat() {
+		k := &kernel{expression: l.newGuardedExpression(t), t: t, term: pick(l.Choices, intKernels)}
+		if t.IsFloat() {
 			k.term = pick(l.Choices, floatKernels)
 		}
 		var members []*ir.Value
@@ -160,8 +159,7 @@ func foldPart(l *forLoop) func() {
 		folds = floatFolds
 	}
 	return func() {
-		e, extend := l.newExpression(total), oneOf(l.Choices, ir.OpSExt, ir.OpZExt)
-		e.daring = false
+		e, extend := l.newGuardedExpression(total), oneOf(l.Choices, ir.OpSExt, ir.OpZExt)
 		v, fold := l.resize(l.read(from, 0), total, extend), pick(l.Choices, folds)
 		switch way := l.below(8); {
 		case way == 0 && t.IsInt():

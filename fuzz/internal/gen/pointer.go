@@ -36,7 +36,7 @@ func (b *builder) gep(t *ir.Type, pointer *ir.Value, indices ...*ir.Value) *ir.V
 	if !b.oneIn(4) {
 		promise = ir.InBounds
 	}
-	return b.erased(b.emit(b.hopeful(ir.GEP(t, promise, b.typed(pointer, t), indices...))))
+	return b.erased(b.emit(b.withGuessedFlags(ir.GEP(t, promise, b.typed(pointer, t), indices...))))
 }
 
 func (b *builder) indexType() *ir.Type {

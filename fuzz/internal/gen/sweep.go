@@ -33,9 +33,9 @@ func (b *builder) sweep() {
 		if !b.observable() || !e.suits(t) {
 			continue
 		}
-		e.daring, e.draws = (b.oneIn(3) || t.op.name == "fmuladd") && b.dares(), nil
+		e.unguarded, e.draws = (b.oneIn(3) || t.op.name == "fmuladd") && b.mayStorePoison(), nil
 		v := e.build(t, e.ints[0])
-		if e.daring && e.oneIn(4) {
+		if e.unguarded && e.oneIn(4) {
 			v = e.apply(operations["freeze"], v)
 		}
 		if v.IsLocal() && !slices.Contains(b.values, v) {

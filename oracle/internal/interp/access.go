@@ -58,7 +58,7 @@ func usesOtherSpace(v *ir.Value) bool {
 
 func (m *machine) aligned(p *cell, align uint64) bool {
 	if p.origin != 0 {
-		if o := m.object(p.origin); align > o.align && m.floats(o) {
+		if o := m.object(p.origin); align > o.align && m.hasFreeAddress(o) {
 			return false
 		}
 	}

@@ -222,7 +222,7 @@ func (m *machine) funcAt(p *cell) *ir.Func {
 	switch o := m.locate(p); {
 	case o != nil && o.kind == funcObject && o.base == p.bits:
 		return m.module.Func(o.symbol.Name())
-	case !m.events, o != nil && (o.kind != bufferObject || m.floats(o)), o == nil && m.offsetsNull && m.mode == Every:
+	case !m.events, o != nil && (o.kind != bufferObject || m.hasFreeAddress(o)), o == nil && m.offsetsNull && m.mode == Every:
 		unsupported("a call of an unknown function")
 	}
 	return nil

@@ -96,7 +96,7 @@ func (m *machine) number(c cell, width int) cell {
 }
 
 func (m *machine) forgetOrigin(c cell, width int) cell {
-	if o := m.object(c.origin); m.floats(o) {
+	if o := m.object(c.origin); m.hasFreeAddress(o) {
 		return partial(c.value(), c.mask().or(ones(width).without(small(o.align-1))), c.state)
 	}
 	c.origin = 0

@@ -79,7 +79,7 @@ func (m *machine) countValue(s *census, c cell, t *ir.Type) {
 // alignmentOf returns the greatest alignment that a pointer is sure to have.
 func (m *machine) alignmentOf(p *cell) uint64 {
 	align := uint64(1) << min(bits.TrailingZeros64(p.bits|p.free), 32)
-	if p.origin != 0 && m.floats(m.object(p.origin)) {
+	if p.origin != 0 && m.hasFreeAddress(m.object(p.origin)) {
 		return min(align, m.object(p.origin).align)
 	}
 	return align

@@ -121,7 +121,7 @@ func (m *machine) byteAt(c *contents, at uint64) cell {
 		return cell{bits: uint64(c.data[at]), free: uint64(c.free[at]), taint: taint{state: state(mark) & undef}}
 	case state(mark)&poison != 0:
 		return poisonCell
-	case mark&markAddress != 0 && m.floats(m.object(c.origins[at])):
+	case mark&markAddress != 0 && m.hasFreeAddress(m.object(c.origins[at])):
 		return unknown(8, 0)
 	}
 	return cell{bits: uint64(c.data[at])}

@@ -124,7 +124,7 @@ func (m *machine) foreignObject(in *instr, address uint64) *object {
 // originAt returns the origin of the buffer or foreign memory at an address, or zero.
 func (m *machine) originAt(address uint64) uint32 {
 	for _, id := range m.buffers {
-		if o := m.object(id); address-o.base <= o.size && !m.floats(o) {
+		if o := m.object(id); address-o.base <= o.size && !m.hasFreeAddress(o) {
 			return id
 		}
 	}

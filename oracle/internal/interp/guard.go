@@ -318,8 +318,8 @@ func (m *machine) use(v *view, at, size uint64, how access, through bool) {
 		v.uses = append(v.uses, make([]uses, missing)...)
 	}
 	m.spend(size / 8)
-	for end := at + size; at < end; at = at&^63 + 64 {
-		u, bytes := &v.uses[at/64], lowBits(int(min(end-at, 64)))<<(at%64)
+	eachWord(at, size, func(word, bytes uint64) {
+		u := &v.uses[word]
 		if through {
 			u.own |= bytes
 		} else {
@@ -331,5 +331,5 @@ func (m *machine) use(v *view, at, size uint64, how access, through bool) {
 		if u.own&u.other&u.written != 0 {
 			breaks("memory behind a noalias pointer is also reached through another", "noalias")
 		}
-	}
+	})
 }

@@ -166,8 +166,8 @@ func (m *machine) symbolObject(id uint32) *object {
 	return o
 }
 
-// floats reports whether the object's address is a free choice that is still open.
-func (m *machine) floats(o *object) bool {
+// hasFreeAddress reports whether the object's address is a free choice that is still open.
+func (m *machine) hasFreeAddress(o *object) bool {
 	return m.mode == Every && (o.kind != bufferObject || o.align > 1)
 }
 
@@ -315,7 +315,7 @@ func (m *machine) locate(p *cell) *object {
 		return m.object(p.origin)
 	}
 	for _, id := range m.buffers {
-		if o := m.object(id); p.bits-o.base <= o.size && !m.floats(o) {
+		if o := m.object(id); p.bits-o.base <= o.size && !m.hasFreeAddress(o) {
 			return o
 		}
 	}

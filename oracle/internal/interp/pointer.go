@@ -94,7 +94,7 @@ func (m *machine) offsetPointer(in *instr, p cell, width int, steps []gepStep, r
 	}
 	m.offsetsNull = m.offsetsNull || moved && p.origin == 0 && p.bits == total
 	switch {
-	case open || moved && !inside && o != nil && m.floats(o):
+	case open || moved && !inside && o != nil && m.hasFreeAddress(o):
 		broken = gepFlags
 	case moved && !inside && (o != nil || m.mode == Every || p.bits == total && !in.fn.nullIsValid && !usesOtherSpace(in.v)):
 		broken |= ir.InBounds
@@ -127,7 +127,7 @@ func (m *machine) compareAddresses(in *instr, x, y *cell) (result, decided bool)
 	}
 	a, b := m.locate(x), m.locate(y)
 	// To compare the address of an input captures it too, but no pass makes use of that promise.
-	if a != nil && b != nil && (m.floats(a) || m.floats(b)) {
+	if a != nil && b != nil && (m.hasFreeAddress(a) || m.hasFreeAddress(b)) {
 		m.capture(x.origin)
 		m.capture(y.origin)
 	}
@@ -158,7 +158,7 @@ func ptrmaskLane(m *machine, in *instr, p, mask, _ *cell) cell {
 	width := in.v.CallArgs()[1].Type().Scalar().Bits()
 	keep, r := m.settle(*mask, width), *p
 	cleared := ^keep.bits & lowBits(width)
-	if keep.isFree() || r.isFree() || r.origin != 0 && m.floats(m.object(r.origin)) && cleared >= m.object(r.origin).align {
+	if keep.isFree() || r.isFree() || r.origin != 0 && m.hasFreeAddress(m.object(r.origin)) && cleared >= m.object(r.origin).align {
 		if m.mode == Every {
 			return unknown(in.width, r.state|keep.state)
 		}

@@ -163,7 +163,7 @@ func (m *machine) keeps(p *promise, c *cell) bool {
 	mayBeNull := c.bits == 0
 	if c.origin != 0 {
 		o := m.object(c.origin)
-		mayBeNull = mayBeNull || m.floats(o) && c.bits-o.base > o.size
+		mayBeNull = mayBeNull || m.hasFreeAddress(o) && c.bits-o.base > o.size
 	}
 	return !c.isPoison() && (!p.nonNull || !mayBeNull) && m.aligned(c, max(p.align, 1))
 }
