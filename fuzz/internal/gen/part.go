@@ -7,6 +7,12 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file has what the loops of for.go do in each round. Most parts are a pattern that
+// a loop pass looks for: a fill, a reduction, a recurrence, a test that can be unswitched.
+//
+// A part works in two steps. Its function runs before the loop, and asks for arrays and carried values.
+// The closure that it returns runs in the innermost body, reads a carried value's now and sets its next.
+
 // part is something that a loop does in each round.
 type part struct {
 	name string

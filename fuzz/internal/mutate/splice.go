@@ -7,6 +7,10 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file splices. It picks an instruction of the donor, copies it and its operands to a small depth,
+// and puts the copy in place of an operand here. The first leaf that is no constant becomes the old
+// operand, and the others become values of this function. Conversions make the types meet.
+
 // isPortable reports whether v computes a number from numbers, and cannot trap.
 func isPortable(v *ir.Value) bool {
 	if !v.IsLocal() || v.Op() == ir.OpParam || freeOperands(v) == nil || !isNumeric(v.Type()) {

@@ -9,6 +9,10 @@ import (
 	"strings"
 )
 
+// This file turns a line of assembly into an [instr]. The mnemonic loses the suffix of its encoding,
+// and is respelled so that all generations share one table. Each word after it is tried as an operand,
+// then as a label, then as a modifier. An unknown mnemonic or modifier is [Unsupported], never ignored.
+
 type operandKind uint8
 
 const (

@@ -6,6 +6,11 @@ import (
 	"strings"
 )
 
+// This file runs the vector ALU's instructions. A [row] gives only types, traits and the arithmetic of
+// one lane, and [row.run] does the rest for all of them: it fetches each source with its modifiers,
+// computes the active lanes, scales, clamps and rounds, and puts the result in its part of the register.
+// All sources are read before any result is written, as they may share registers.
+
 // valueType is the type of a vector instruction's operand.
 type valueType struct {
 	bits          int

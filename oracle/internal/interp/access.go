@@ -7,6 +7,10 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file checks and translates loads and stores. [machine.touch] checks an access in this order:
+// that the bytes lie in a live object, that they are aligned and may be written, that no other
+// work-item races for them, and last that no attribute or metadata forbids it.
+
 // access is a set of the things done to memory.
 type access uint8
 

@@ -10,6 +10,12 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file decides whether one run refines another. It compares how they ended, their calls and their
+// output, then the result, then the memory that a caller can see, and reports the first difference.
+//
+// Poison in the source allows anything, and a free bit either value. The two runs place their globals
+// differently, so a pointer to one is compared by its offset in the global of the same name.
+
 // Difference is a behaviour of a target that its source cannot have.
 type Difference struct {
 	Kind      string // one of a few phrases, such as "wrong value"

@@ -8,6 +8,13 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file is the memory model. Memory is a set of objects, and a pointer is an address and an
+// origin: its provenance, as an index into a table. The origin, if it has one, decides which object it may reach.
+//
+// Each object has a concrete address, but in mode Every most stand for any address of that
+// alignment (see [machine.hasFreeAddress]). A global gets its object and its contents when they are
+// first needed. The origin of an alloca is used again after its function returns, unless it has escaped.
+
 type objectKind uint8
 
 const (

@@ -6,6 +6,10 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// A function is translated once for each [Program], when it is first needed. Each value gets a fixed
+// run of cells in a frame, each instruction becomes closures over those places, and phis become moves
+// on the edges. So types, layout and attributes are read here, and not each time an instruction runs.
+
 // function is a translated function. Its values and constants have fixed places
 // in a frame of cells.
 type function struct {
