@@ -3,7 +3,6 @@ package oracle
 import (
 	"context"
 	"regexp"
-	"slices"
 	"sort"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -67,18 +66,26 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 func (t *Target) AroundBadPass(ctx context.Context, v Verdict) (before, after string) {
 	ctx, stop := child.WithForks(ctx)
 	defer stop()
-	source, output, _ := t.variantOf(v.Case).aroundBadPass(ctx, v)
-	if source == nil || output == nil {
+	bad := t.variantOf(v.Case).aroundBadPass(ctx, v)
+	if bad.before == nil || bad.after == nil {
 		return "", ""
 	}
-	return text.Print(source), text.Print(output)
+	return text.Print(bad.before), text.Print(bad.after)
 }
 
-// aroundBadPass also returns that pass. It is an earlier one than the verdict's if that has only acted on a
-// false promise, which no run showed. after is then still the output of the later one.
-func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *ir.Module, pass string) {
+// culprit is a miscompile's bad pass, with the IR around it.
+type culprit struct {
+	pass          string
+	before, after *ir.Module
+	// own, if not nil, is the pass's own output, which no run shows to be wrong. after is then that of a later pass.
+	own *ir.Module
+}
+
+// aroundBadPass finds an earlier pass than the verdict's if that one is not seen to wrong what it
+// was given. It has then acted on a false promise, or on IR that was not valid.
+func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
 	if _, isBackend := t.driver.(driver.MachineStaged); isBackend && !t.traits.Profile.Compute {
-		return nil, nil, v.Pass
+		return culprit{pass: v.Pass}
 	}
 	stages, first := driver.Stages{}, -1
 	if v.Pass != "" {
@@ -86,8 +93,8 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *i
 		first = t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool { return seen.Kind == v.Kind })
 	}
 	if first < 0 {
-		after, _ = t.Compile(ctx, v.Case.Module)
-		return v.Case.Module, after, v.Pass
+		after, _ := t.Compile(ctx, v.Case.Module)
+		return culprit{pass: v.Pass, before: v.Case.Module, after: after}
 	}
 	// An opt that runs no pass still renumbers and annotates, which would clutter a diff.
 	upTo := func(n int) *ir.Module {
@@ -97,15 +104,15 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) (before, after *i
 		m, _ := t.withoutBaseline().with(stages.UpTo(n)).Compile(ctx, v.Case.Module)
 		return m
 	}
-	before, after = upTo(first), upTo(first+1)
-	justifies := func(m *ir.Module) bool {
-		return m != nil && after != nil && slices.Contains([]cause.Judgement{cause.Right, cause.Undefined}, cause.Compare(ctx, v.Case.With(m).runnable(), after))
+	before, after := upTo(first), upTo(first+1)
+	excuses := func(given *ir.Module) bool {
+		return given == nil || cause.Compare(ctx, v.Case.With(given).runnable(), after) != cause.Wrong
 	}
-	if first == 0 || t.InProcess() || !justifies(before) {
-		return before, after, v.Pass
+	if first == 0 || t.InProcess() || after == nil || !excuses(before) || excuses(upTo(0)) {
+		return culprit{pass: v.Pass, before: before, after: after}
 	}
-	first = sort.Search(first-1, func(i int) bool { return justifies(upTo(i + 1)) })
-	return upTo(first), after, plain.Line(stages.Passes[first].Name)
+	first = sort.Search(first-1, func(i int) bool { return excuses(upTo(i + 1)) })
+	return culprit{plain.Line(stages.Passes[first].Name), upTo(first), after, upTo(first + 1)}
 }
 
 var (

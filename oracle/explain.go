@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/cause"
 	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/driver"
@@ -25,17 +24,17 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 	if v = t.Blame(ctx, v); !v.Failure.IsVague() {
 		return v
 	}
-	var before, after *ir.Module
+	var bad culprit
 	var isOpen bool
 	if v.Kind == Miscompile {
 		v, isOpen = t.acquit(ctx, v)
-		before, after, v.Failure.Pass = t.aroundBadPass(ctx, v)
-		v.Failure.Suspect = ""
+		bad = t.aroundBadPass(ctx, v)
+		v.Failure.Pass, v.Failure.Suspect = bad.pass, ""
 	}
-	if kind := v.Failure.Message; before != nil && after != nil && (kind == interp.WrongValue || kind == interp.NewPoison) {
-		v.Detail = withLine(v.Detail, "at:", cause.Parting(v.Case.With(before).runnable(), after, kind == interp.NewPoison))
+	if kind := v.Failure.Message; bad.before != nil && bad.after != nil && (kind == interp.WrongValue || kind == interp.NewPoison) {
+		v.Detail = withLine(v.Detail, "at:", cause.Parting(v.Case.With(bad.before).runnable(), bad.after, kind == interp.NewPoison))
 	}
-	f := v.Failure.explained(ctx, t.traits, v.Case, before, after)
+	f := v.Failure.explained(ctx, t.traits, v.Case, bad)
 	if isOpen {
 		f.Suspect = ""
 	}
@@ -86,34 +85,48 @@ var bookkeeping = []string{gcn.MissingWait, gcn.Undeclared, gcn.BadJump, runner.
 // allocator matches the passes that any operations lead to, if they need enough registers.
 var allocator = regexp.MustCompile(`(?i)^allocate$|regalloc|register allocator|spill`)
 
-// explained returns the failure with the cause that its reduced case shows. before and after are the
-// IR around a miscompile's bad pass, or nil. It runs no compiler.
-func (f Failure) explained(ctx context.Context, traits driver.Traits, c *Case, before, after *ir.Module) Failure {
-	var why cause.Cause
-	if before != nil && after != nil {
-		why = cause.InChange(ctx, c.With(before).runnable(), after)
-	} else {
-		why = cause.InCode(c.runnable(), traits.Profile.GPU != 0)
-	}
+// explained returns the failure with the cause that its reduced case shows. It runs no compiler.
+func (f Failure) explained(ctx context.Context, traits driver.Traits, c *Case, bad culprit) Failure {
+	why := f.cause(ctx, traits, c, bad)
 	f.Change, f.Condition, f.Operations = why.Change, why.Condition, why.Operations
 	if f.Kind != Miscompile {
 		return f
 	}
 	f.Key = keyFor(f.Message, why)
 	isCode := why.Change == cause.Compiles
-	if isCode && (selector.MatchString(f.Pass) || f.Pass == "") {
+	// Under GlobalISel, a wrong choice of scalar registers shows or not as later passes happen to copy them.
+	if isCode && (traits.GlobalISel && f.Condition == cause.Divergent || selector.MatchString(f.Pass) || f.Pass == "") {
 		f.Pass, f.Suspect = "", selection
 	}
 	if slices.Contains(bookkeeping, f.Message) || isCode && allocator.MatchString(f.Pass) {
 		f.Condition, f.Operations = "", nil
 	}
 	switch {
+	case isCode && f.Pass != "" && f.Condition == cause.Call: // which the pass needs only to see operands in registers
+		f.Condition = ""
 	case traits.GlobalISel && f.Pass == "":
 		f.Change = globalISel
 	case f.Change == cause.Deletes && f.Key == wrongValue: // one rule may do either, as its operands are constant or not
 		f.Change = cause.Rewrites
 	}
 	return f
+}
+
+func (f Failure) cause(ctx context.Context, traits driver.Traits, c *Case, bad culprit) cause.Cause {
+	switch {
+	case f.Kind != Miscompile:
+		return cause.InCrash(c.Module)
+	case bad.before == nil || bad.after == nil:
+		return cause.InCode(c.runnable(), traits.Profile.GPU != 0)
+	}
+	source := c.With(bad.before).runnable()
+	why := cause.InChange(ctx, source, bad.after)
+	if bad.own != nil && why.Condition == "" {
+		if promised, found := cause.InPromise(ctx, source, bad.own, bad.after); found {
+			return promised
+		}
+	}
+	return why
 }
 
 // keyFor says how much of a kind of difference tells bugs apart. What is moved, or promises too much, may show as any.

@@ -50,7 +50,7 @@ func (f Failure) Reread(s Stored) Failure {
 	if _, isBackend := d.(driver.MachineStaged); isBackend && f.Kind == Miscompile && reorderer.MatchString(f.Pass) {
 		f.Pass = ""
 	}
-	return f.explained(context.Background(), d.Traits(), c, parseOrNil(s.Before), parseOrNil(s.After))
+	return f.explained(context.Background(), d.Traits(), c, culprit{before: parseOrNil(s.Before), after: parseOrNil(s.After)})
 }
 
 func parseOrNil(module string) *ir.Module {

@@ -55,7 +55,7 @@ func TestAPromiseIsBlamedIfTheOutputIsRightWithoutIt(t *testing.T) {
 		{"%r = add i8 %x, 100", "%r = add nsw i8 %x, 100", "a wrong flag|rewrites|add", "%r = add nsw i8 %x, 100"},
 		{"%r = add i8 %x, 100", "%r = add nuw i8 %x, 101", "|rewrites|add", "%r = add nuw i8 %x, 101"},
 		{"%r = call i8 @llvm.smax.i8(i8 %x, i8 1)", "%r = call range(i8 0, 9) i8 @llvm.smax.i8(i8 %x, i8 1)", "a wrong range attribute|moves|", "%r = call range(i8 0, 9) i8 @llvm.smax.i8(i8 %x, i8 1)"},
-		{"%r = call i8 @llvm.smax.i8(i8 1, i8 range(i8 50, 127) %x)", "%r = call i8 @llvm.smax.i8(i8 %x, i8 range(i8 50, 127) 1)", "range kept where it does not hold|rewrites|", "%r = call i8 @llvm.smax.i8(i8 %x, i8 range(i8 50, 127) 1)"},
+		{"%r = call i8 @llvm.smax.i8(i8 1, i8 range(i8 50, 127) %x)", "%r = call i8 @llvm.smax.i8(i8 %x, i8 range(i8 50, 127) 1)", "an attribute kept where it does not hold|rewrites|", "%r = call i8 @llvm.smax.i8(i8 %x, i8 range(i8 50, 127) 1)"},
 		{"%a = sdiv i8 %x, -8; %r = xor i8 %a, 1", "%a = ashr i8 %x, 3; %r = xor i8 %a, 1", "|rewrites|sdiv", "%a = ashr i8 %x, 3"},
 	} {
 		before, after := called(t, function(c.before), 100), module(t, function(c.after))

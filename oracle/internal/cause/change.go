@@ -32,6 +32,7 @@ func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
 	case cause.Change == Moves: // which takes along whatever is there
 	case slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Volatile) }):
 		cause.Condition = "a volatile access"
+		cause.Operations = slices.DeleteFunc(cause.Operations, func(op string) bool { return op != "call" && !strings.HasPrefix(op, Added) })
 	case needsOnlyNaNBits(c, all):
 		cause.Condition = NaNBits
 	}
@@ -40,8 +41,8 @@ func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
 
 // blaming returns the cause with a wrong promise, and without the operations that only happen to bear it.
 func (c Cause) blaming(p promise) Cause {
-	if p.isKept && (c.Change == Moves || c.Change == Outlines) { // code that forgets to drop one forgets them all
-		p.kind = "an attribute"
+	if p.isKept && (c.Change == Moves || c.Change == Outlines) { // which takes along any
+		p.kind = ""
 	}
 	c.Condition = p.String()
 	if p.isKept || c.Change == Moves {

@@ -6,18 +6,20 @@ import (
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
-	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // Compiles is the change of a compiler whose output is not IR.
 const Compiles = "compiles"
 
+// Two of the conditions.
+const Call, Divergent = "a call", "divergent branches"
+
 // InCode describes a case that a backend gets wrong. The first of these that it has decides:
 //
 //  1. a way to pass arguments that has its own lowering, a NaN that is only moved, or a poison lane;
-//  2. branches, unless an intrinsic or an odd type is left too;
-//  3. a parameter that is there only for the place that it takes;
+//  2. divergent branches, or other branches unless an intrinsic or an odd type is left too;
+//  3. a parameter that is there only for the place that it takes, or more values than there are registers;
 //  4. its oddest type, the operations of the highest rank that have such a type, and whether it needs a call.
 func InCode(c *runner.Case, onGPU bool) Cause {
 	const long = 11 // instructions; a case that stays longer needs register pressure
@@ -33,19 +35,53 @@ func InCode(c *runner.Case, onGPU bool) Cause {
 		return Cause{Condition: NaNBits, Change: Compiles, Operations: operations}
 	case len(operations) == 1 && makesPoisonLane(c, all):
 		return Cause{Condition: "a poison lane", Change: Compiles}
-	case shape != "" && odd == "" && !slices.ContainsFunc(all, isParticularIntrinsic):
+	case shape == Divergent, shape != "" && odd == "" && !slices.ContainsFunc(all, isParticularIntrinsic):
 		return Cause{Condition: shape, Change: Compiles}
 	case !onGPU && hasPlaceholder(c.Module):
 		return Cause{Condition: join("many arguments", extension(all)), Change: Compiles}
+	case !onGPU && slices.ContainsFunc(c.Module.Funcs(), isCrowded):
+		return Cause{Condition: "register pressure", Change: Compiles}
 	case odd != "" && rank <= conversion:
 		operations = nil
 	case len(operations) > few+1 || len(all) > long && shape == "" && odd == "" && rank < particular:
 		operations = []string{manyOperations}
 	}
 	if slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Op().IsCall() && v.Intrinsic() == "" }) {
-		odd = join("a call", odd, extension(all))
+		odd = join(Call, odd, extension(all))
 	}
 	return Cause{Condition: odd, Change: Compiles, Operations: operations}
+}
+
+// InCrash describes a case on which a backend crashes without saying why. That is mostly a type that it cannot legalise.
+func InCrash(m *ir.Module) Cause {
+	all := instructions(m)
+	isHalf := func(v *ir.Value) bool { return v.Type().Scalar().IsFloat() && v.Type().Scalar().Bits() == 16 }
+	why := InCode(&runner.Case{Module: m}, false)
+	switch odd := oddestType(all); {
+	case odd != "":
+		why.Condition = odd
+	case slices.ContainsFunc(all, func(v *ir.Value) bool { return isHalf(v) || slices.ContainsFunc(operandsOf(v), isHalf) }):
+		why.Condition, why.Operations = "floats of 16 bits", nil
+	}
+	return why
+}
+
+// isCrowded reports whether a reduction has left a function several results, and more parameters than most CPUs have registers for.
+func isCrowded(f *ir.Func) bool {
+	const registers = 8
+	lanes := 0
+	for _, p := range f.Params() {
+		if lanes++; p.Type().IsVector() {
+			lanes += p.Type().Len() - 1
+		}
+	}
+	results := 0
+	for v := range f.Instrs() {
+		if v.Op() == ir.OpStore || v.Op() == ir.OpRet && len(v.Args()) > 0 {
+			results++
+		}
+	}
+	return len(f.Params()) > 2 && lanes > registers && results > 1
 }
 
 func join(parts ...string) string {
@@ -176,58 +212,13 @@ func makesPoisonLane(c *runner.Case, all []*ir.Value) bool {
 	})
 }
 
-// The kinds of control flow, the hardest last.
-const (
-	straight = iota
-	branching
-	looping
-	irreducible
-	divergent
-)
-
-var shapes = []string{straight: "", branching: "branches", looping: "a loop", irreducible: "an irreducible loop", divergent: "divergent branches"}
-
-// controlFlow returns the hardest kind that a case has.
-func controlFlow(m *ir.Module, onGPU bool) (hardest int) {
-	for _, f := range m.Funcs() {
-		if f.IsDecl() || len(f.Blocks()) == 1 {
-			continue
-		}
-		hardest = max(hardest, branching)
-		cfg := ir.NewCFG(f)
-		for i, b := range cfg.Order() {
-			for _, next := range b.Succs() {
-				if cfg.Dominates(next, b) {
-					hardest = max(hardest, looping)
-				} else if slices.Contains(cfg.Order()[:i], next) {
-					hardest = max(hardest, irreducible)
-				}
-			}
-			if onGPU && len(b.Succs()) > 1 && isDivergent(f, b.Terminator(), map[*ir.Value]bool{}) {
-				hardest = divergent
-			}
-		}
-	}
-	return hardest
-}
-
-// isDivergent reports whether a value is computed from one that differs among work-items.
-func isDivergent(f *ir.Func, v *ir.Value, seen map[*ir.Value]bool) bool {
-	if i := slices.Index(f.Params(), v); i >= 0 {
-		return interp.IsDivergent(f, i)
-	}
-	if seen[v] {
-		return false
-	}
-	seen[v] = true
-	return isLaneNumber(v) || slices.ContainsFunc(v.Args(), func(arg *ir.Value) bool { return isDivergent(f, arg, seen) })
-}
+func isForGPU(f *ir.Func) bool { return strings.HasPrefix(f.CallAttrs().Conv, "amdgpu_") }
 
 // Marks lists what is particular about a program. If those of a reduced case are among them, it may well have that bug.
 func Marks(m *ir.Module) []string {
 	all := instructions(m)
 	marks := []string{oddestType(all)}
-	if shape := controlFlow(m, true); shape >= irreducible {
+	if shape := controlFlow(m, slices.ContainsFunc(m.Funcs(), isForGPU)); shape >= irreducible {
 		marks = append(marks, shapes[shape])
 	}
 	if passes(all, "byval") {

@@ -4,12 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/verify"
 	"github.com/irsift/irsift/oracle/internal/driver"
-	"github.com/irsift/irsift/oracle/internal/interp"
 	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
@@ -32,8 +30,10 @@ func (p promise) isAttribute() bool { return p.kind != anyFlag && p.kind != alig
 
 func (p promise) String() string {
 	switch {
-	case p.isKept:
-		return p.kind + " kept where it does not hold"
+	case p.isKept && p.kind == "noundef":
+		return "noundef kept where it does not hold"
+	case p.isKept: // the others give poison, and what forgets one forgets them all
+		return "an attribute kept where it does not hold"
 	case p.isAttribute():
 		return "a wrong " + p.kind + " attribute"
 	}
@@ -55,6 +55,20 @@ func wrongPromise(ctx context.Context, c *runner.Case, after *ir.Module) (p prom
 	return p, found
 }
 
+// InPromise describes a pass whose output is shown to be wrong only by what a later one makes of it. It looks for
+// the kind of promise that the pass has made, and without which the later one would have had no right.
+func InPromise(ctx context.Context, c *runner.Case, output, later *ir.Module) (Cause, bool) {
+	had, has := promisesIn(c.Module), promisesIn(output)
+	for _, kind := range slices.Sorted(maps.Keys(has)) {
+		bare := *c
+		bare.Module = without(output, kind)
+		if has[kind] > had[kind] && Compare(ctx, &bare, later) == Wrong {
+			return Cause{Change: Moves}.blaming(promise{kind: kind}), true
+		}
+	}
+	return Cause{}, false
+}
+
 // Judgement is what the interpreter says of an output.
 type Judgement int
 
@@ -63,7 +77,6 @@ const (
 	Unknown Judgement = iota
 	Right
 	Wrong
-	Undefined // is the source
 )
 
 // Compare says whether some IR does what a case does on its inputs.
@@ -77,8 +90,6 @@ func Compare(ctx context.Context, c *runner.Case, output *ir.Module) Judgement {
 		return Wrong
 	case result.Total().Compared+result.Total().Free > 0:
 		return Right
-	case strings.HasPrefix(result.Total().Reason.Text, "the source: "+interp.Undefined.String()):
-		return Undefined
 	}
 	return Unknown
 }

@@ -1,19 +1,14 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
-	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/plain"
-	"github.com/irsift/irsift/oracle/internal/platform"
 )
 
 // MachineStaged is a driver that can stop at any pass on machine code, and start there again.
@@ -74,32 +69,3 @@ func (l *llc) Snapshot(ctx context.Context, job Job, pass MachinePass) (mir []by
 	// Some passes need state that MIR does not hold, or cannot be run alone.
 	return mir, []Command{with("-run-pass=" + pass.Option).plus("-x=mir"), with("-start-before=" + pass.point()).plus("-x=mir")}, err
 }
-
-var irDump = regexp.MustCompile(`(?m)^\*\*\* IR Dump Before (.*) \(([\w.-]+)\) \*\*\*`)
-
-func (l *llc) IRAfter(ctx context.Context, job Job, pass string) *ir.Module {
-	command, module := l.command.within(job.Timeout), text.Append(nil, job.Module)
-	if l.options.Machine(cmp.Or(job.Module.Header().Triple, l.triple)).Arch.Name == platform.AMDGCN {
-		command = command.plus("-amdgpu-ir-lower-kernel-arguments=false") // the interpreter has no kernarg segment
-	}
-	exit, _ := command.plus("-print-before-all").Run(ctx, module, false) // no such pass is an answer too
-	dumps := irDump.FindAllStringSubmatch(string(exit.Stderr), -1)
-	i := slices.IndexFunc(dumps, func(m []string) bool { return crash.PassName(m[1]) == pass || m[2] == pass })
-	if i < 0 {
-		return nil
-	}
-	// It may run more than once. llc refuses to stop at a run that there is not.
-	var last *ir.Module
-	for instance := range mostInstances {
-		mir, err := command.plus("-stop-after="+MachinePass{Option: dumps[i][2], Instance: instance}.point()).Output(ctx, module)
-		embedded, _, _ := strings.Cut(strings.TrimPrefix(string(mir), "--- |"), "\n...")
-		m, parseErr := text.Source{Text: embedded}.Parse()
-		if err != nil || parseErr != nil || !strings.HasPrefix(string(mir), "--- |") {
-			break
-		}
-		last = m
-	}
-	return last
-}
-
-const mostInstances = 4
