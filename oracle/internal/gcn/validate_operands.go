@@ -96,6 +96,7 @@ func (e *encoded) operand(o operand, s slot) *Violation {
 	}
 	// SDWA has room to name the mask only in a comparison, and only from GFX9.
 	needsVCC := e.encoding == short || e.encoding == sdwa && (e.arch.Generation == 8 || e.slots[0].class != maskOut)
+	dppHasRoom := e.shares && !e.has("dpp8") && !o.sext // for neg and abs
 	switch c := classes[s.class]; {
 	case c.kinds>>o.kind&1 == 0 && (!o.aperture || c.kinds>>scalarReg&1 == 0):
 		return violation(ruleClass, "must be "+c.name)
@@ -105,7 +106,7 @@ func (e *encoded) operand(o operand, s slot) *Violation {
 		return violation(ruleClass, "must be VCC in this encoding")
 	case e.encoding == smem && s.class == scalarOut && (o.first == m0 || o.first >= exec):
 		return violation(ruleClass, "must not be M0 or EXEC")
-	case (o.neg || o.abs || o.sext) && o.count > 0 && (e.encoding&(long|sdwa) == 0 || s.class.isWritten()):
+	case (o.neg || o.abs || o.sext) && o.count > 0 && (e.encoding&(long|sdwa) == 0 && !dppHasRoom || s.class.isWritten()):
 		return violation(ruleModifier, "takes no modifier in this encoding")
 	case (o.neg || o.abs) && o.count > 0 && e.isInteger():
 		return violation(ruleModifier, "is an integer, and takes no neg or abs")
