@@ -220,11 +220,11 @@ func barrierOf(call *ir.Value) (ordered spaces, waits bool) {
 	return ordered, mode&syncs != 0 || strings.Contains(name, "group.sync")
 }
 
-// isShaderMeeting reports whether threads wait for each other at a call of f.
-func isShaderMeeting(f *ir.Func) bool {
-	name, isOwn := strings.CutPrefix(f.Name(), "llvm.dx.")
+// isShaderMeeting reports whether threads wait for each other at a call.
+func isShaderMeeting(callee string) bool {
+	name, isOwn := strings.CutPrefix(callee, "llvm.dx.")
 	if !isOwn {
-		name, isOwn = strings.CutPrefix(f.Name(), "dx.op.")
+		name, isOwn = strings.CutPrefix(callee, "dx.op.")
 	}
 	return isOwn && (strings.Contains(name, "barrier") || strings.HasPrefix(name, "wave"))
 }

@@ -64,8 +64,7 @@ func (m *machine) lanes() int { return cmp.Or(m.waveSize, 64) }
 // runItems returns the results of the work-items, or of the one call.
 func (m *machine) runItems(fn *function, input Input) (results []cell) {
 	m.grid = input.FullGrid()
-	meets := m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isMeeting) ||
-		m.items > 0 && slices.ContainsFunc(m.module.Funcs(), isShaderMeeting) && !hasThreadVariables(m.module)
+	meets := m.items > 0 && (mayCall(fn.source, m.module, isMeeting) || mayCall(fn.source, m.module, isShaderMeeting) && !hasThreadVariables(m.module))
 	for m.group = range m.grid.NumGroups() {
 		if m.startGroup(); meets {
 			results = append(results, m.runTogether(fn, input)...)
@@ -150,8 +149,21 @@ type meeting struct {
 	repeats bool
 }
 
-func isMeeting(f *ir.Func) bool {
-	name, isOwn := strings.CutPrefix(ir.IntrinsicBase(f.Name()), "amdgcn.")
+// mayCall looks among a module's functions, and in an entry for intrinsics that are called with no declaration.
+func mayCall(entry *ir.Func, m *ir.Module, is func(callee string) bool) bool {
+	if slices.ContainsFunc(m.Funcs(), func(f *ir.Func) bool { return is(f.Name()) }) {
+		return true
+	}
+	for v := range entry.Instrs() {
+		if v.Op() == ir.OpCall && is(v.Callee()) {
+			return true
+		}
+	}
+	return false
+}
+
+func isMeeting(callee string) bool {
+	name, isOwn := strings.CutPrefix(ir.IntrinsicBase(callee), "amdgcn.")
 	return isOwn && (name == "s.barrier" || waveOperations[name] != nil)
 }
 
