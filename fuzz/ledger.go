@@ -18,6 +18,7 @@ type ledger struct {
 	paces     map[string]*pace // by first signature
 	reducing  map[string]bool
 	announced map[string]bool // by ID
+	reduced   gallery
 	// known has keys, and hangs signatures. They only grow, so batches can share them.
 	known, hangs []string
 }
@@ -27,17 +28,28 @@ func newLedger(db *corpus.DB, announce func(corpus.Finding, bool)) (*ledger, err
 		Recorder: db.NewRecorder(), announce: announce,
 		paces: map[string]*pace{}, reducing: map[string]bool{}, announced: map[string]bool{},
 	}
-	// To meet one of these again is not worth the whole timeout. A recheck sees to them.
-	hangs, err := db.View(corpus.Query{Kinds: []oracle.Kind{oracle.Hang}, Statuses: []corpus.Status{corpus.AnyOpen, corpus.Ignored}})
-	for _, f := range hangs[:min(len(hangs), mostKnown)] {
-		if f.Reduced {
-			l.hangs = append(l.hangs, f.Signature)
-		}
-	}
-	return l, err
+	return l, l.recall(db)
 }
 
-// mostKnown bounds the size of a batch.
+// recall takes in what earlier campaigns have reduced, so that less time goes on it again. To see whether it is fixed is a recheck's job.
+func (l *ledger) recall(db *corpus.DB) error {
+	known, err := db.View(corpus.Query{Statuses: []corpus.Status{corpus.AnyOpen, corpus.Duplicate, corpus.Ignored}, Compiler: "llvm", Sort: "hits"})
+	for _, f := range known[:min(len(known), mostKnown)] {
+		if f.Reduced && f.Kind == oracle.Hang {
+			l.hangs = append(l.hangs, f.Signature)
+		}
+		if f.Reduced && f.Failure.IsVague() {
+			evidence, err := db.Evidence(*f)
+			if err != nil {
+				return err
+			}
+			l.reduced.add(likenessOf(f.Failure, evidence.Case))
+		}
+	}
+	return err
+}
+
+// mostKnown bounds the size of a batch, and the work for a hit.
 const mostKnown = 1000
 
 // knownKeys names the findings of which no further case is wanted, and the hangs that are known.
@@ -72,7 +84,7 @@ func (l *ledger) add(s found, policy costs) (wanted bool, err error) {
 			l.hangs = append(l.hangs, s.Signature)
 		}
 	}
-	wanted = l.paces[s.Signature].due(s.Sighting, policy) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
+	wanted = l.paces[s.Signature].due(policy.familiarGrowth > 0 && f.Reduced && l.reduced.isFamiliar(s.Sighting), policy) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }
@@ -85,8 +97,11 @@ func (l *ledger) addReduced(original corpus.Sighting, reduced *corpus.Sighting) 
 		return nil
 	}
 	f, err := l.AddReduced(original, *reduced)
-	if p := l.paces[original.Signature]; err == nil && p != nil {
-		p.learn(*reduced, !l.announced[f.ID] && l.IsNews(f))
+	if p := l.paces[original.Signature]; err == nil && p != nil && !l.announced[f.ID] && l.IsNews(f) {
+		p.strange = backoff{}
+	}
+	if reduced.Failure.IsVague() {
+		l.reduced.add(likenessOf(reduced.Failure, reduced.Evidence.Case))
 	}
 	if err == nil {
 		l.note(f)
