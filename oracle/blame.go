@@ -3,6 +3,7 @@ package oracle
 import (
 	"context"
 	"regexp"
+	"slices"
 	"sort"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -11,6 +12,7 @@ import (
 	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/driver"
 	"github.com/irsift/irsift/oracle/internal/plain"
+	"github.com/irsift/irsift/oracle/internal/runner"
 )
 
 // The first bad pass is found by a binary search on how many of the compiler's passes run.
@@ -39,6 +41,14 @@ func (t *Target) firstBad(ctx context.Context, c *Case, stages driver.Stages, is
 	return first
 }
 
+// onlyPass returns the pass of an opt whose pipeline is just that, or "". Some cannot be skipped, so no search finds them.
+func (t *Target) onlyPass() string {
+	if d, ok := t.driver.(driver.Focusable); ok && t.traits.VerifiesLast && len(d.NamedPasses()) == 1 && slices.Contains(t.Args(), "-passes="+d.NamedPasses()[0]) {
+		return d.NamedPasses()[0]
+	}
+	return ""
+}
+
 // Blame adds the first bad pass to a miscompile, or to invalid output of opt, if
 // the target can be stopped between passes. Other verdicts come back as they are.
 func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
@@ -54,8 +64,12 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 		}
 		return seen.Kind == v.Kind
 	})
+	pass := t.onlyPass()
 	if first >= 0 {
-		failure.Kind, failure.Pass, failure.Suspect = v.Kind, plain.Line(stages.Passes[first].Name), ""
+		pass = plain.Line(stages.Passes[first].Name)
+	}
+	if pass != "" {
+		failure.Kind, failure.Pass, failure.Suspect = v.Kind, pass, ""
 		v.describe(failure)
 	}
 	return v
@@ -72,6 +86,9 @@ func (t *Target) AroundBadPass(ctx context.Context, v Verdict) (before, after st
 	}
 	return text.Print(bad.before), text.Print(bad.after)
 }
+
+// in returns a case as passes have left its module. They may have renamed its parameters.
+func (c *Case) in(m *ir.Module) *runner.Case { return c.Renamed(m, c.Entry).runnable() }
 
 // culprit is a miscompile's bad pass, with the IR around it.
 type culprit struct {
@@ -106,7 +123,7 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
 	}
 	before, after := upTo(first), upTo(first+1)
 	excuses := func(given *ir.Module) bool {
-		return given == nil || cause.Compare(ctx, v.Case.With(given).runnable(), after) != cause.Wrong
+		return given == nil || cause.Compare(ctx, v.Case.in(given), after) != cause.Wrong
 	}
 	if first == 0 || t.InProcess() || after == nil || !excuses(before) || excuses(upTo(0)) {
 		return culprit{pass: v.Pass, before: before, after: after}

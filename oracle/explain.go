@@ -32,7 +32,7 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 		v.Failure.Pass, v.Failure.Suspect = bad.pass, ""
 	}
 	if kind := v.Failure.Message; bad.before != nil && bad.after != nil && (kind == interp.WrongValue || kind == interp.NewPoison) {
-		v.Detail = withLine(v.Detail, "at:", cause.Parting(v.Case.With(bad.before).runnable(), bad.after, kind == interp.NewPoison))
+		v.Detail = withLine(v.Detail, "at:", cause.Parting(v.Case.in(bad.before), bad.after, kind == interp.NewPoison))
 	}
 	f := v.Failure.explained(ctx, t.traits, v.Case, bad)
 	if isOpen {
@@ -119,7 +119,7 @@ func (f Failure) cause(ctx context.Context, traits driver.Traits, c *Case, bad c
 	case bad.before == nil || bad.after == nil:
 		return cause.InCode(c.runnable(), traits.Profile.GPU != 0)
 	}
-	source := c.With(bad.before).runnable()
+	source := c.in(bad.before)
 	why := cause.InChange(ctx, source, bad.after)
 	if bad.own != nil && why.Condition == "" {
 		if promised, found := cause.InPromise(ctx, source, bad.own, bad.after); found {

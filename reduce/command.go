@@ -52,8 +52,7 @@ func (f *failure) tryPasses(ctx context.Context, passes []pipeline.Pass, c Candi
 	return f.try(ctx, "pipeline", s, c)
 }
 
-// spellOutPipeline names every pass that runs. It returns none if the command has
-// no pipeline, or does not fail in that form.
+// spellOutPipeline names every pass that runs. It returns none if the command has no pipeline.
 func (f *failure) spellOutPipeline(ctx context.Context) ([]pipeline.Pass, error) {
 	passes, ok := pipeline.Parse(f.pipeline(ctx))
 	if n := len(passes); n > 1 && passes[n-1].Text == "verify" { // opt adds that itself
@@ -63,10 +62,17 @@ func (f *failure) spellOutPipeline(ctx context.Context) ([]pipeline.Pass, error)
 		return nil, nil
 	}
 	holds, err := f.tryPasses(ctx, passes, f.best)
-	if !holds {
-		return nil, err
+	if holds {
+		return passes, err
 	}
-	return passes, err
+	// opt prints some passes without their parameters. What was written fails, though it may hold whole pipelines.
+	for _, option := range f.subject.options() {
+		if option.Name == "passes" {
+			written, _ := pipeline.Parse(option.Value)
+			return written, err
+		}
+	}
+	return nil, err
 }
 
 // reducePipeline finds the fewest passes that fail, and applies the earlier ones

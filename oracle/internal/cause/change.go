@@ -28,6 +28,9 @@ func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
 	p, promisesTooMuch := wrongPromise(ctx, c, after)
 	switch {
 	case promisesTooMuch:
+		if p.isKept { // a rule that only changes an operation's operands does so to any
+			cause.Operations = slices.DeleteFunc(cause.Operations, func(op string) bool { return has(after, op) || strings.HasPrefix(op, Added) })
+		}
 		return cause.blaming(p)
 	case cause.Change == Moves: // which takes along whatever is there
 	case slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Volatile) }):
@@ -39,13 +42,19 @@ func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
 	return cause
 }
 
+func has(m *ir.Module, operation string) bool {
+	return slices.ContainsFunc(instructions(m), func(v *ir.Value) bool {
+		return operationName(v) == operation || siblings[operationName(v)] == operation
+	})
+}
+
 // blaming returns the cause with a wrong promise, and without the operations that only happen to bear it.
 func (c Cause) blaming(p promise) Cause {
 	if p.isKept && (c.Change == Moves || c.Change == Outlines) { // which takes along any
 		p.kind = ""
 	}
 	c.Condition = p.String()
-	if p.isKept || c.Change == Moves {
+	if c.Change == Moves {
 		c.Operations = nil
 	} else if p.isAttribute() {
 		c.Operations = slices.DeleteFunc(c.Operations, func(op string) bool { return rankOf(strings.TrimPrefix(op, Added)) <= carrier })

@@ -20,7 +20,7 @@ const Call, Divergent = "a call", "divergent branches"
 //  1. a way to pass arguments that has its own lowering, a NaN that is only moved, or a poison lane;
 //  2. divergent branches, or other branches unless an intrinsic or an odd type is left too;
 //  3. a parameter that is there only for the place that it takes, or more values than there are registers;
-//  4. its oddest type, the operations of the highest rank that have such a type, and whether it needs a call.
+//  4. its oddest type, the operations of the highest rank that have such a type, and whether it needs a call or a fast-math flag.
 func InCode(c *runner.Case, onGPU bool) Cause {
 	const long = 11 // instructions; a case that stays longer needs register pressure
 	all := instructions(c.Module)
@@ -31,7 +31,7 @@ func InCode(c *runner.Case, onGPU bool) Cause {
 		return Cause{Condition: "byval", Change: Compiles}
 	case slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Intrinsic() == "va_start" }):
 		return Cause{Condition: "variadic arguments", Change: Compiles}
-	case needsOnlyNaNBits(c, all):
+	case shape == "" && needsOnlyNaNBits(c, all):
 		return Cause{Condition: NaNBits, Change: Compiles, Operations: operations}
 	case len(operations) == 1 && makesPoisonLane(c, all):
 		return Cause{Condition: "a poison lane", Change: Compiles}
@@ -48,6 +48,9 @@ func InCode(c *runner.Case, onGPU bool) Cause {
 	}
 	if slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Op().IsCall() && v.Intrinsic() == "" }) {
 		odd = join(Call, odd, extension(all))
+	}
+	if slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Fast) }) {
+		odd = join(odd, "a fast-math flag")
 	}
 	return Cause{Condition: odd, Change: Compiles, Operations: operations}
 }

@@ -42,13 +42,13 @@ func (p promise) String() string {
 
 // wrongPromise returns the kind of promise without which an output is right. One that the pass has made comes first.
 func wrongPromise(ctx context.Context, c *runner.Case, after *ir.Module) (p promise, found bool) {
-	had, has := promisesIn(c.Module), promisesIn(after)
-	for _, kind := range slices.Sorted(maps.Keys(has)) {
+	had, now := promisesIn(c.Module), promisesIn(after)
+	for _, kind := range slices.Sorted(maps.Keys(now)) {
 		if Compare(ctx, c, without(after, kind)) != Right {
 			continue
 		}
 		p, found = promise{kind: kind}, true
-		if p.isKept = p.isAttribute() && has[kind] <= had[kind]; !p.isKept {
+		if p.isKept = p.isAttribute() && now[kind] <= had[kind]; !p.isKept {
 			break
 		}
 	}
@@ -58,11 +58,11 @@ func wrongPromise(ctx context.Context, c *runner.Case, after *ir.Module) (p prom
 // InPromise describes a pass whose output is shown to be wrong only by what a later one makes of it. It looks for
 // the kind of promise that the pass has made, and without which the later one would have had no right.
 func InPromise(ctx context.Context, c *runner.Case, output, later *ir.Module) (Cause, bool) {
-	had, has := promisesIn(c.Module), promisesIn(output)
-	for _, kind := range slices.Sorted(maps.Keys(has)) {
+	had, now := promisesIn(c.Module), promisesIn(output)
+	for _, kind := range slices.Sorted(maps.Keys(now)) {
 		bare := *c
 		bare.Module = without(output, kind)
-		if has[kind] > had[kind] && Compare(ctx, &bare, later) == Wrong {
+		if now[kind] > had[kind] && Compare(ctx, &bare, later) == Wrong {
 			return Cause{Change: Moves}.blaming(promise{kind: kind}), true
 		}
 	}

@@ -14,7 +14,7 @@ var (
 // verifierError reads a report of the IR verifier, which starts with the broken rule.
 func verifierError(m match) message {
 	first := slices.IndexFunc(m.lines, func(line string) bool {
-		return line != "" && !strings.Contains(strings.ToLower(line), "warning: ")
+		return line != "" && !strings.Contains(strings.ToLower(line), "warning: ") && !strings.HasPrefix(line, "remark: ")
 	})
 	rule := m.lines[max(first, 0)]
 	after := brokenModule.FindStringSubmatch(m.group("text"))[1]

@@ -45,7 +45,7 @@ func olderName(name string) string {
 		older = m[1] + "_" + accessNames[m[2]]
 	}
 	if table[older] != nil { // so that odd text cannot fill the map
-		olderNames.Store(name, older)
+		olderNames.Store(strings.Clone(name), strings.Clone(older)) // or each would keep a whole listing alive
 	}
 	return older
 }
