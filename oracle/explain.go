@@ -102,7 +102,7 @@ func (f Failure) explained(ctx context.Context, traits driver.Traits, c *Case, b
 		f.Condition, f.Operations = "", nil
 	}
 	switch {
-	case isCode && f.Pass != "" && f.Condition == cause.Call: // which the pass needs only to see operands in registers
+	case isCode && f.Pass != "" && f.Operations != nil: // a pass and what it acts on say enough
 		f.Condition = ""
 	case traits.GlobalISel && f.Pass == "":
 		f.Change = globalISel

@@ -53,12 +53,15 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 	if err != nil {
 		return SelfCheck{}, err
 	}
-	compiled, err := harness.New(output, c.Entry, runner.RenameArgs(c.inputs[0], c.Module.Func(c.Entry), output.Func(c.Entry)), typed)
+	twinInput := runner.RenameArgs(c.inputs[0], c.Module.Func(c.Entry), output.Func(c.Entry))
+	compiled, err := harness.New(output, c.Entry, twinInput, typed)
 	if err != nil {
 		return SelfCheck{}, err
 	}
 	steps := 8 * runner.RoomFor(c.stepLimit(c.Module.Func(c.Entry)))
 	wanted, got := source.Observe(interp.Every, steps), compiled.Observe(interp.One, steps)
+	// A machine may make the lucky choice, as when it keeps the bits of a NaN.
+	chooses := showsOutput && interp.Load(output, interp.One).Run(output.Func(c.Entry), twinInput, interp.Options{Steps: steps}).Drew()
 	const mostTries = 1000
 	tries := 0
 	for i, want := range wanted {
@@ -70,7 +73,7 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 			break
 		}
 		if check, ok := t.trySelfCheck(ctx, source.Check(i, want.Uint()), steps); ok {
-			check.Certain = check.Certain && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, how)
+			check.Certain = check.Certain && !chooses && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, how)
 			triple := c.Module.Header().Triple
 			check.Native = triple == "" || platform.ArchOf(triple).GOARCH == runtime.GOARCH
 			return check, nil

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/irsift/irsift/corpus"
 	"github.com/irsift/irsift/oracle"
@@ -24,19 +25,28 @@ var (
 func TestAReportStandsWithoutIrsift(t *testing.T) {
 	t.Parallel()
 	need(t, "llc-22", "opt-22", "lli-22", "ld.lld-22", "qemu-aarch64")
-	for _, name := range strings.Fields(`instcombine-reduce-mul instcombine-fshl vector-combine-nsw slp-flags globalopt-align
+	for _, name := range strings.Fields(`instcombine-reduce-mul instcombine-fshl slp-nan mips-phi normalize-order vector-combine-nsw slp-flags globalopt-align
 		amdgpu-fptoui-i1 amdgpu-or-ones amdgpu-gisel-bfe-32 aarch64-fnmadd aarch64-trunc-store riscv-select-zero arm-shift-zero
-		systemz-select-half powerpc-maximumnum mips-atomic-max loongarch-lshr-one-lane riscv-ldexp systemz-ldexp arm-mve-ldexp x86-gisel-got`) {
+		systemz-select-half powerpc-maximumnum mips-atomic-max loongarch-lshr-one-lane riscv-ldexp opt-vectorizer-scalable arm-mve-ldexp x86-gisel-got
+		newgvn-select lli:odd-vector-return`) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			db := check(corpus.Create(filepath.Join(dir, "db")))(t)
-			report := check(db.Import(t.Context(), []string{"../../docs/bugs/22/" + name + ".ll"}, corpus.ImportOptions{}))(t)
+			var options corpus.ImportOptions
+			name, underLLI := strings.CutPrefix(name, "lli:")
+			if underLLI {
+				options.Targets = []*oracle.Target{check(oracle.NewTarget(t.Context(), "lli-22", oracle.Options{}))(t)}
+			}
+			if strings.HasPrefix(read(t, docs+"bugs/22/"+name+".md"), "## `hang") {
+				options.Timeout = 2 * time.Second
+			}
+			report := check(db.Import(t.Context(), []string{docs + "bugs/22/" + name + ".ll"}, options))(t)
 			if len(report.Findings) != 1 {
 				t.Fatalf("got %+v", report)
 			}
 			page := string(check(db.Export(t.Context(), report.Findings[0], corpus.ExportOptions{Format: "markdown"}))(t))
-			if strings.Contains(page, "irsift check") || !strings.Contains(page, "godbolt.org/clientstate/") {
+			if strings.Contains(page, "irsift check") || !underLLI && !strings.Contains(page, "godbolt.org/clientstate/") {
 				t.Fatalf("the report needs irsift, or has no link:\n%s", page)
 			}
 			followReport(t, dir, page, report.Findings[0].Kind)
@@ -57,7 +67,14 @@ func followReport(t *testing.T, dir, page string, kind oracle.Kind) {
 	}
 	save := func(name, text string) { check(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))(t) }
 	save("bug.ll", blocks["llvm"][0])
-	output, err := shell(blocks["sh"][0])
+	command := strings.Join(blocks["sh"], "") // lli has none but its program's
+	if kind == oracle.Hang {
+		if output, _ := shell("timeout 2 " + command + "echo status $?"); !strings.Contains(output, "status 124") {
+			t.Errorf("the command ends:\n%s\n%s", output, page)
+		}
+		return
+	}
+	output, err := shell(command)
 	if kind != oracle.Miscompile {
 		if quoted := quotedFailure.FindString(blocks["text"][0]); err == nil || quoted == "" || !strings.Contains(output, quoted) {
 			t.Fatalf("the command gives %v:\n%s\n%s", err, output, page)

@@ -1,5 +1,5 @@
 ; irsift-case 1
-; target: lli-22
+; target: llc-22 -mtriple=x86_64-unknown-linux-gnu -mcpu=x86-64-v4
 ; entry: f
 ; input: %a=0x80000000 %b=0xfff8000000000000
 

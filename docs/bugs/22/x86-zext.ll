@@ -1,5 +1,5 @@
 ; irsift-case 1
-; target: lli-22 -mattr=-sse4.1
+; target: llc-22 -mtriple=x86_64-unknown-linux-gnu -mcpu=btver1
 ; entry: f
 ; input: %a=0x2abc,0xffff,0xfffe,0x2abc,0x1,0xd332,0xd544,0xdf
 

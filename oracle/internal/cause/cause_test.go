@@ -37,6 +37,7 @@ func TestABackendsCaseIsDescribedByWhatItNeeds(t *testing.T) {
 		{"define <2 x i8> @f(<2 x i8> %x) {; %r = shl nuw <2 x i8> %x, <i8 1, i8 1>; ret <2 x i8> %r; }", []uint64{1, 2}, "|compiles|shl"},
 		{"define <2 x i8> @f(<2 x i8> %x) {; %r = shl nuw <2 x i8> %x, <i8 1, i8 1>; ret <2 x i8> %r; }", []uint64{1, 200}, "a poison lane|compiles|"},
 		{"define i1 @f(float %x) {; %r = fcmp nnan ogt float %x, 0.0; ret i1 %r; }", nil, "a fast-math flag|compiles|fcmp"},
+		{"define i8 @f(<2 x i8> %x, i32 %i) {; %r = extractelement <2 x i8> %x, i32 %i; ret i8 %r; }", nil, "a variable lane|compiles|extractelement"},
 		{"define half @f(half %x) {; %r = freeze half %x; ret half %r; }", []uint64{0xfe01}, NaNBits + "|compiles|freeze"},
 		{"define i8 @f(i1 %x) {; a:; br i1 %x, label %b, label %c; b:; br label %c; c:; br i1 %x, label %b, label %d; d:; ret i8 0; }", nil, "an irreducible loop|compiles|"},
 		{lane + "define amdgpu_kernel void @f(i32 %x) {; %n = call i32 @llvm.amdgcn.workitem.id.x(); %c = icmp eq i32 %n, %x; br i1 %c, label %a, label %b; a:; br label %b; b:; ret void; }", nil, "divergent branches|compiles|"},

@@ -36,7 +36,7 @@ func InChange(ctx context.Context, c *runner.Case, after *ir.Module) Cause {
 	case slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Volatile) }):
 		cause.Condition = "a volatile access"
 		cause.Operations = slices.DeleteFunc(cause.Operations, func(op string) bool { return op != "call" && !strings.HasPrefix(op, Added) })
-	case needsOnlyNaNBits(c, all):
+	case !slices.Contains(cause.Operations, "getelementptr") && needsOnlyNaNBits(c, all): // a wrong address shows in any value
 		cause.Condition = NaNBits
 	}
 	return cause

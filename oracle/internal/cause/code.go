@@ -12,15 +12,15 @@ import (
 // Compiles is the change of a compiler whose output is not IR.
 const Compiles = "compiles"
 
-// Two of the conditions.
-const Call, Divergent = "a call", "divergent branches"
+// Divergent is the condition of a case whose lanes take different paths.
+const Divergent = "divergent branches"
 
 // InCode describes a case that a backend gets wrong. The first of these that it has decides:
 //
 //  1. a way to pass arguments that has its own lowering, a NaN that is only moved, or a poison lane;
 //  2. divergent branches, or other branches unless an intrinsic or an odd type is left too;
 //  3. a parameter that is there only for the place that it takes, or more values than there are registers;
-//  4. its oddest type, the operations of the highest rank that have such a type, and whether it needs a call or a fast-math flag.
+//  4. its oddest type, the operations of the highest rank that have such a type, and whether it needs a call, a fast-math flag or a variable lane.
 func InCode(c *runner.Case, onGPU bool) Cause {
 	const long = 11 // instructions; a case that stays longer needs register pressure
 	all := instructions(c.Module)
@@ -47,10 +47,13 @@ func InCode(c *runner.Case, onGPU bool) Cause {
 		operations = []string{manyOperations}
 	}
 	if slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Op().IsCall() && v.Intrinsic() == "" }) {
-		odd = join(Call, odd, extension(all))
+		odd = join("a call", odd, extension(all))
 	}
 	if slices.ContainsFunc(all, func(v *ir.Value) bool { return v.Flags().Has(ir.Fast) }) {
 		odd = join(odd, "a fast-math flag")
+	}
+	if rank <= conversion && slices.ContainsFunc(all, choosesLane) {
+		odd = join(odd, "a variable lane")
 	}
 	return Cause{Condition: odd, Change: Compiles, Operations: operations}
 }
@@ -133,6 +136,10 @@ func topOperations(all []*ir.Value) (names []string, top int) {
 
 func isParticularIntrinsic(v *ir.Value) bool {
 	return v.Intrinsic() != "" && rankOf(operationName(v)) == particular
+}
+
+func choosesLane(v *ir.Value) bool {
+	return (v.Op() == ir.OpExtractElement || v.Op() == ir.OpInsertElement) && !v.Arg(len(v.Args())-1).IsConst()
 }
 
 func isLaneNumber(v *ir.Value) bool { return strings.HasPrefix(v.Intrinsic(), "amdgcn.workitem.id") }

@@ -102,8 +102,7 @@ func needsOnlyNaNBits(c *runner.Case, all []*ir.Value) bool {
 	computes := func(v *ir.Value) bool {
 		name := operationName(v)
 		keepsBits := cmp.Or(lesserInCode[name], rankOf(name)) <= conversion || slices.Contains([]string{"select", "freeze", "fneg", "fabs", "copysign"}, name)
-		choosesLane := (v.Op() == ir.OpExtractElement || v.Op() == ir.OpInsertElement) && !v.Arg(len(v.Args())-1).IsConst()
-		return (!keepsBits || choosesLane) && (isFloat(v) || slices.ContainsFunc(operandsOf(v), isFloat))
+		return (!keepsBits || choosesLane(v)) && (isFloat(v) || slices.ContainsFunc(operandsOf(v), isFloat))
 	}
 	f, hasNaN := c.Module.Func(c.Entry), false
 	if f == nil || len(c.Inputs) == 0 || slices.ContainsFunc(all, computes) {

@@ -1,0 +1,14 @@
+; irsift-case 1
+; target: opt-22 -mtriple=riscv64-unknown-linux-gnu -passes=attributor
+; entry: f2
+; input: %a=&0+0 &0=0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 skew=16
+
+define void @f(ptr %a, ptr %b) {
+  store i32 0, ptr %b
+  ret void
+}
+
+define void @f2(ptr dereferenceable(104) %a) {
+  call void @f(ptr %a, ptr %a)
+  ret void
+}

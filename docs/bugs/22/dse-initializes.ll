@@ -1,0 +1,11 @@
+; irsift-case 1
+; target: opt-22 -mtriple=aarch64-unknown-linux-gnu -mcpu=apple-a14 -passes=dse
+; entry: f
+; input: %a=&0+0 &0=000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 skew=16
+
+define void @f(ptr initializes((80, 88)) %a) {
+  %i = getelementptr [1 x i64], ptr %a, i32 0, i64 10
+  store i64 0, ptr %i
+  store volatile i64 0, ptr %i
+  ret void
+}
