@@ -84,7 +84,8 @@ func (l *ledger) add(s found, policy costs) (wanted bool, err error) {
 			l.hangs = append(l.hangs, s.Signature)
 		}
 	}
-	wanted = l.paces[s.Signature].due(policy.familiarGrowth > 0 && f.Reduced && l.reduced.isFamiliar(s.Sighting), policy) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
+	isFamiliar := policy.familiarGrowth > 0 && f.Reduced && l.reduced.isFamiliar(s.Sighting)
+	wanted = l.paces[s.Signature].due(isFamiliar, policy) && (s.Failure.IsVague() || !f.Reduced && !l.reducing[s.Signature])
 	l.reducing[s.Signature] = l.reducing[s.Signature] || wanted
 	return wanted, nil
 }

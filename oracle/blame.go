@@ -43,8 +43,12 @@ func (t *Target) firstBad(ctx context.Context, c *Case, stages driver.Stages, is
 
 // onlyPass returns the pass of an opt whose pipeline is just that, or "". Some cannot be skipped, so no search finds them.
 func (t *Target) onlyPass() string {
-	if d, ok := t.driver.(driver.Focusable); ok && t.traits.VerifiesLast && len(d.NamedPasses()) == 1 && slices.Contains(t.Args(), "-passes="+d.NamedPasses()[0]) {
-		return d.NamedPasses()[0]
+	d, ok := t.driver.(driver.Focusable)
+	if !ok || !t.traits.VerifiesLast {
+		return ""
+	}
+	if passes := d.NamedPasses(); len(passes) == 1 && slices.Contains(t.Args(), "-passes="+passes[0]) {
+		return passes[0]
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func withLine(detail, label, content string) string {
 		return detail
 	}
 	values, listing, hasListing := strings.Cut(detail, "\n\n")
-	values = strings.TrimSuffix(values, "\n") + "\n" + (label + "          ")[:10] + plain.Line(content) + "\n"
+	values = fmt.Sprintf("%s\n%-10s%s\n", strings.TrimSuffix(values, "\n"), label, plain.Line(content))
 	if hasListing {
 		return values + "\n" + listing
 	}

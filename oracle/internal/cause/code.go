@@ -112,12 +112,14 @@ var lesserInCode = map[string]int{
 	"fcmp": common, "shl": common, "lshr": common, "ashr": common, "fadd": common, "fsub": common, "fmul": common,
 }
 
+func rankInCode(operation string) int { return cmp.Or(lesserInCode[operation], rankOf(operation)) }
+
 const waveReduce = "amdgcn.wave.reduce"
 
 func topOperations(all []*ir.Value) (names []string, top int) {
 	for _, v := range all {
 		name := operationName(v)
-		rank := cmp.Or(lesserInCode[name], rankOf(name))
+		rank := rankInCode(name)
 		if isLaneOffset(v) {
 			continue
 		}
@@ -235,7 +237,7 @@ func Marks(m *ir.Module) []string {
 		marks = append(marks, "byval")
 	}
 	for _, v := range all {
-		if name := operationName(v); cmp.Or(lesserInCode[name], rankOf(name)) == particular {
+		if name := operationName(v); rankInCode(name) == particular {
 			marks = append(marks, cmp.Or(siblings[name], name))
 		}
 	}

@@ -1,7 +1,6 @@
 package cause
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -101,7 +100,7 @@ func needsOnlyNaNBits(c *runner.Case, all []*ir.Value) bool {
 	isFloat := func(v *ir.Value) bool { return v.Type().Scalar().IsFloat() }
 	computes := func(v *ir.Value) bool {
 		name := operationName(v)
-		keepsBits := cmp.Or(lesserInCode[name], rankOf(name)) <= conversion || slices.Contains([]string{"select", "freeze", "fneg", "fabs", "copysign"}, name)
+		keepsBits := rankInCode(name) <= conversion || slices.Contains([]string{"select", "freeze", "fneg", "fabs", "copysign"}, name)
 		return (!keepsBits || choosesLane(v)) && (isFloat(v) || slices.ContainsFunc(operandsOf(v), isFloat))
 	}
 	f, hasNaN := c.Module.Func(c.Entry), false
