@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/irsift/irsift/corpus"
+	"github.com/irsift/irsift/oracle"
 )
 
 // local does a campaign's work in this process.
@@ -21,6 +22,8 @@ type local struct {
 }
 
 func (c *campaign) runHere(ctx context.Context) error {
+	ctx, stop := oracle.KeepForks(ctx)
+	defer stop()
 	l := &local{campaign: c}
 	for _, g := range c.guides {
 		l.testers = append(l.testers, newTester(ctx, g.target, g.coverage))

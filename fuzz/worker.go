@@ -77,6 +77,8 @@ func Work(ctx context.Context, options WorkerOptions) error {
 		specs[queueOf(target)] = spec
 		w.notify(fmt.Sprintf("taking work for %s", target))
 	}
+	ctx, stop := oracle.KeepForks(ctx)
+	defer stop()
 	group, working := errgroup.WithContext(ctx)
 	for name, spec := range specs {
 		group.Go(func() error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,16 +14,12 @@ import (
 // are merged into one module. If the tool fails on that, the batch is narrowed: first to
 // the program that the tool names, else by halves. Each finding is then shown again alone,
 // and by the untouched tool: only batches are watched.
-//
-// To wait out the timeout costs as much as thousands of programs. So a batch gets only a
-// part of it, and a program alone gets it all only if it is not stuck where a known hang is.
 
 // batchHistory is what a target's batches have taught it.
 type batchHistory struct {
 	started        atomic.Int64
 	judged, failed atomic.Int64 // programs
-	slow           atomic.Int64 // batches that ran out of time with no hang in them
-	hangs          sync.Map     // of the signatures of those that are known
+	patience
 }
 
 // size returns how many of the programs that are left to compile together. A failure
@@ -70,7 +65,7 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdic
 const logOneIn = 16
 
 func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
-	if len(cases) == 1 || !t.Batches() {
+	if len(cases) <= 1 || !t.Batches() {
 		verdicts := make([]Verdict, len(cases))
 		for i, c := range cases {
 			verdicts[i] = t.judgeAlone(ctx, c)
@@ -80,7 +75,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 	job := t.withShortTimeout().job(merge(cases))
 	job.Log = t.shared.batches.started.Add(1)%logOneIn == 0
 	job.ForRun = slices.ContainsFunc(cases, func(c *Case) bool { return !c.crashOnly })
-	recount := child.Attempt(ctx)
+	recount, start := child.Attempt(ctx), time.Now()
 	verdicts, err := t.judgeWatched(ctx, job, cases)
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -89,6 +84,7 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 		recount(child.Narrowing)
 		return t.narrow(ctx, cases, t.verdictOn(err))
 	}
+	t.shared.batches.noteEnded(time.Since(start), job.Timeout)
 	groups := mostGroups
 	for i, v := range verdicts {
 		if v.IsFinding() {
@@ -96,17 +92,6 @@ func (t *Target) judgeBatch(ctx context.Context, cases []*Case) []Verdict {
 		}
 	}
 	return verdicts
-}
-
-// withFullTimeout returns the target with the user's timeout, which alone can show a hang.
-func (t *Target) withFullTimeout() *Target { return t.WithTimeout(t.shared.userTimeout) }
-
-// withShortTimeout returns the target with a part of that timeout. The part doubles each
-// time that a batch proves to be only slow.
-func (t *Target) withShortTimeout() *Target {
-	const share, shortest, mostDoublings = 16, 2 * time.Second, 4
-	full := t.withFullTimeout().Timeout()
-	return t.WithTimeout(min(full, max(full/share, shortest)<<min(t.shared.batches.slow.Load(), mostDoublings)))
 }
 
 // judgeAlone judges one of a campaign's cases.
@@ -125,51 +110,25 @@ func (t *Target) judgeAlone(ctx context.Context, c *Case) Verdict {
 	return v
 }
 
-func (t *Target) judgePatiently(ctx context.Context, c *Case) Verdict {
-	short, hangs := t.withShortTimeout(), &t.shared.batches.hangs
-	brief := short.Judge(ctx, c)
-	if !brief.timedOut {
-		return brief
-	}
-	if _, isKnown := hangs.Load(brief.Signature); isKnown {
-		v := inconclusive("it is slow, like a hang that was found before")
-		v.timedOut = true
-		return v
-	}
-	v := brief
-	if full := t.withFullTimeout(); full.Timeout() > short.Timeout() {
-		v = full.Judge(ctx, c)
-	}
-	if v.timedOut {
-		t.KnowHangs(brief.Signature, v.Signature)
-	}
-	return v
-}
-
-// KnowHangs tells [Target.JudgeAll] the signatures of hangs that need not be waited for again.
-func (t *Target) KnowHangs(signatures ...string) {
-	for _, signature := range signatures {
-		t.shared.batches.hangs.Store(signature, true)
-	}
-}
-
 // narrow finds the cases that made the tool fail, starting with the one it names.
 func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (verdicts []Verdict) {
 	named := slices.IndexFunc(cases, func(c *Case) bool { return c.Module.Func(failure.Function) != nil })
-	if named >= 0 {
-		alone := t.judgeAlone(ctx, cases[named])
-		// A batch that was only slow names whichever function it had got to.
-		if alone.timedOut || !failure.timedOut {
-			others := slices.Delete(slices.Clone(cases), named, named+1)
-			verdicts = slices.Insert(t.judgeBatch(ctx, others), named, alone)
+	if named < 0 {
+		verdicts = t.judgeHalves(ctx, cases)
+		if failure.timedOut && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.timedOut }) {
+			t.shared.batches.noteSlow()
 		}
-	}
-	if verdicts == nil {
-		half := len(cases) / 2
-		verdicts = append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
-	}
-	if failure.timedOut && !slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.timedOut }) {
-		t.shared.batches.slow.Add(1)
+	} else {
+		alone, isKnown := t.stuckAgain(ctx, cases[named], failure)
+		if !isKnown {
+			alone = t.judgeAlone(ctx, cases[named])
+		}
+		judgeOthers := t.judgeBatch
+		if failure.timedOut && !alone.timedOut { // a batch that is only slow names whichever function it had got to
+			t.shared.batches.noteSlow()
+			judgeOthers = t.judgeHalves
+		}
+		verdicts = slices.Insert(judgeOthers(ctx, slices.Delete(slices.Clone(cases), named, named+1)), named, alone)
 	}
 	// No case alone fails so. A batch may hang only because it is large.
 	needsGroup := !slices.ContainsFunc(verdicts, func(v Verdict) bool {
@@ -179,6 +138,11 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 		verdicts[0] = t.smallestGroup(ctx, cases[0], cases, failure)
 	}
 	return verdicts
+}
+
+func (t *Target) judgeHalves(ctx context.Context, cases []*Case) []Verdict {
+	half := len(cases) / 2
+	return append(t.judgeBatch(ctx, cases[:half]), t.judgeBatch(ctx, cases[half:])...)
 }
 
 // mostGroups bounds the searches for a group in one batch. Each takes dozens of runs, and what one program does to another, it mostly does to all.

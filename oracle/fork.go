@@ -12,3 +12,9 @@ import (
 func WithForks(ctx context.Context) (forking context.Context, stop func()) {
 	return child.WithForks(ctx)
 }
+
+// KeepForks returns a context for long work, under which a tool that has been started to be forked stays for the
+// next use. Linkers and trials of options are then forks too. stop ends what was started.
+func KeepForks(ctx context.Context) (keeping context.Context, stop func()) {
+	return child.KeepTemplates(ctx)
+}

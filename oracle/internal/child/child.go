@@ -36,7 +36,9 @@ type Spec struct {
 	DumpsStack bool
 	// Logs says that stderr is long, comes in many small writes, and is wanted whole.
 	Logs bool
-	// MayFork says that it may be a fork, in a context from [WithForks].
+	// Stall, if not zero, is the CPU time in which a child that Logs must write something, or else be out of time. It holds on Linux only.
+	Stall time.Duration
+	// MayFork says that it may be a fork, in a context from [Forking].
 	MayFork bool
 	// Tracer, if not nil, follows the child.
 	Tracer Tracer
@@ -175,6 +177,7 @@ func runFresh(ctx context.Context, spec Spec, stop func(error)) (Exit, error) {
 	}
 	if log != nil {
 		limitLog(cmd.Process.Pid)
+		go watchStall(ctx, cmd.Process.Pid, log, spec.Stall, stop)
 	}
 	go watchMemory(ctx, cmd.Process.Pid, MaxMemory, stop)
 	tracer.Follow(cmd.Process.Pid)

@@ -3,6 +3,7 @@ package child
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // To load LLVM and run its constructors takes about 15 ms, and to compile a reduced case 3. So
@@ -11,84 +12,110 @@ import (
 //
 // All forks of a template have one layout of memory. A failure that depends on addresses may show
 // in all or in none of them, so whatever is reported must also be seen in a process of its own.
+// That is why to keep templates and to fork them are asked for separately.
 
-// forks holds the templates of a context.
-type forks struct {
+// templateLife bounds how long a tool that has been rebuilt goes on in its old form.
+const templateLife = time.Minute
+
+// templates holds those of a context.
+type templates struct {
 	mu   sync.Mutex
-	idle map[string][]*template // by program; nil once they are closed
+	idle map[string][]keptTemplate // by program; nil once they are closed
 	// unfit has the programs that can have none.
 	unfit map[string]bool
 }
 
-type forksKey struct{}
+type keptTemplate struct {
+	*template
+	started time.Time
+}
 
-// WithForks returns a context in which a [Spec] that allows it runs as a fork, where the system
-// can do that. stop ends the templates, after which the context starts processes as any other does.
-func WithForks(ctx context.Context) (forking context.Context, stop func()) {
-	if ctx.Value(forksKey{}) != nil {
+type (
+	templatesKey struct{}
+	forkingKey   struct{}
+)
+
+// KeepTemplates returns a context under which [Forking] takes effect, with the same templates
+// each time. stop ends them, after which the context starts processes as any other does.
+func KeepTemplates(ctx context.Context) (keeping context.Context, stop func()) {
+	if ctx.Value(templatesKey{}) != nil {
 		return ctx, func() {}
 	}
-	f := &forks{idle: map[string][]*template{}, unfit: map[string]bool{}}
-	return context.WithValue(ctx, forksKey{}, f), f.close
+	all := &templates{idle: map[string][]keptTemplate{}, unfit: map[string]bool{}}
+	return context.WithValue(ctx, templatesKey{}, all), all.close
 }
 
-// take returns a template that nothing else uses, or nil.
-func (f *forks) take(ctx context.Context, program string) *template {
-	t, mayStart := f.takeIdle(program)
-	if !mayStart {
-		return t
+// Forking returns a context in which a [Spec] that allows it runs as a fork, if templates are kept and the system can do that.
+func Forking(ctx context.Context) context.Context { return context.WithValue(ctx, forkingKey{}, true) }
+
+// WithForks is [KeepTemplates] and [Forking], for work with enough runs to pay for its own templates.
+func WithForks(ctx context.Context) (forking context.Context, stop func()) {
+	return KeepTemplates(Forking(ctx))
+}
+
+// takeIdle returns a template that nothing else uses, if there is one.
+func (all *templates) takeIdle(program string) (t keptTemplate, mayStart bool) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for len(all.idle[program]) > 0 {
+		idle := all.idle[program]
+		t, all.idle[program] = idle[len(idle)-1], idle[:len(idle)-1]
+		if time.Since(t.started) < templateLife {
+			return t, false
+		}
+		t.close()
 	}
-	t = newTemplate(ctx, program)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.unfit[program] = t == nil
-	return t
+	return keptTemplate{}, all.idle != nil && !all.unfit[program]
 }
 
-func (f *forks) takeIdle(program string) (t *template, mayStart bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	idle := f.idle[program]
-	if len(idle) == 0 {
-		return nil, f.idle != nil && !f.unfit[program]
-	}
-	f.idle[program] = idle[:len(idle)-1]
-	return idle[len(idle)-1], false
-}
-
-func (f *forks) giveBack(program string, t *template, works bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.idle == nil || !works {
-		f.unfit[program] = true
+func (all *templates) giveBack(program string, t keptTemplate) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.idle == nil {
 		t.close()
 		return
 	}
-	f.idle[program] = append(f.idle[program], t)
+	all.idle[program] = append(all.idle[program], t)
 }
 
-func (f *forks) close() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, templates := range f.idle {
-		for _, t := range templates {
+func (all *templates) giveUp(program string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.unfit[program] = true
+}
+
+func (all *templates) close() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, idle := range all.idle {
+		for _, t := range idle {
 			t.close()
 		}
 	}
-	f.idle = nil
+	all.idle = nil
 }
 
 // runForked reports whether it has run the child. Otherwise nothing has been started.
 func runForked(ctx context.Context, spec Spec, stop func(error)) (exit Exit, ran bool) {
-	f, forking := ctx.Value(forksKey{}).(*forks)
-	if !forking || !spec.MayFork || spec.Tracer != nil || spec.Logs {
+	all, kept := ctx.Value(templatesKey{}).(*templates)
+	if !kept || ctx.Value(forkingKey{}) == nil || !spec.MayFork || spec.Tracer != nil || spec.Logs {
 		return exit, false
 	}
-	t := f.take(ctx, spec.Args[0])
-	if t == nil {
-		return exit, false
+	program := spec.Args[0]
+	t, isNew := all.takeIdle(program)
+	if isNew {
+		t = keptTemplate{newTemplate(ctx, program), time.Now()}
 	}
-	exit, err := t.run(ctx, spec, stop)
-	f.giveBack(spec.Args[0], t, err == nil)
-	return exit, err == nil
+	if t.template != nil {
+		exit, err := t.run(ctx, spec, stop)
+		if err == nil {
+			all.giveBack(program, t)
+			return exit, true
+		}
+		t.close()
+	}
+	if isNew {
+		all.giveUp(program)
+	}
+	return exit, false
 }

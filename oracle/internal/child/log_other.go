@@ -2,7 +2,13 @@
 
 package child
 
-import "os"
+import (
+	"context"
+	"os"
+	"time"
+)
 
 func newLog() *os.File { return nil }
 func limitLog(int)     {}
+
+func watchStall(context.Context, int, *os.File, time.Duration, func(error)) {}

@@ -14,7 +14,7 @@ func forkedShell(ctx context.Context, t *testing.T, script string, spec Spec) Ex
 	t.Helper()
 	spec.Args, spec.MayFork = []string{"sh", "-c", script}, true
 	exit, err := Run(ctx, spec)
-	if f, _ := ctx.Value(forksKey{}).(*forks); err != nil || len(f.idle["sh"]) != 1 {
+	if f, _ := ctx.Value(templatesKey{}).(*templates); err != nil || len(f.idle["sh"]) != 1 {
 		t.Fatalf("%s: %v, and the templates are %v", script, err, f.idle)
 	}
 	return exit
@@ -48,7 +48,7 @@ func TestAForkLeavesNothingBehind(t *testing.T) {
 	if exit.Exceeded != Time {
 		t.Errorf("%+v", exit)
 	}
-	f, _ := ctx.Value(forksKey{}).(*forks)
+	f, _ := ctx.Value(templatesKey{}).(*templates)
 	template := f.idle["sh"][0]
 	stop()
 	<-template.ended
@@ -72,5 +72,28 @@ func TestWhatCannotBeForkedIsStarted(t *testing.T) {
 		if exit, err := Run(ctx, Spec{Args: args, Timeout: time.Minute, MayFork: true}); err != nil || !exit.OK() || !strings.Contains(string(exit.Stdout), "PASS") {
 			t.Errorf("%s: %+v, %v", args[0], exit, err)
 		}
+	}
+}
+
+func TestAKeptTemplateIsForkedOnlyOnRequestAndWhileItIsYoung(t *testing.T) {
+	ctx, stop := KeepTemplates(t.Context())
+	defer stop()
+	all, _ := ctx.Value(templatesKey{}).(*templates)
+	spec := Spec{Args: []string{"sh", "-c", "true"}, Timeout: time.Minute, MayFork: true}
+	if exit, err := Run(ctx, spec); err != nil || !exit.OK() || len(all.idle) > 0 {
+		t.Fatalf("unasked: %+v, %v, and the templates are %v", exit, err, all.idle)
+	}
+	inner, stopInner := WithForks(ctx)
+	forkedShell(inner, t, "true", spec)
+	stopInner()
+	first := all.idle["sh"][0].template
+	forkedShell(Forking(ctx), t, "true", spec)
+	if all.idle["sh"][0].template != first {
+		t.Error("the template was not kept")
+	}
+	all.idle["sh"][0].started = time.Now().Add(-templateLife)
+	forkedShell(Forking(ctx), t, "true", spec)
+	if <-first.ended; all.idle["sh"][0].template == first {
+		t.Error("an old template is still used")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/irsift/irsift/compiler/ir"
+	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/guest"
 	"github.com/irsift/irsift/oracle/internal/platform"
 )
@@ -105,7 +106,7 @@ func (l *llc) machine(ctx context.Context, m platform.Machine) (*guest.Machine, 
 	}
 	result := l.machines.known(key)
 	if result == (machineResult{}) {
-		if result.machine, result.err = l.newMachine(ctx, m); result.err != nil {
+		if result.machine, result.err = l.newMachine(child.Forking(ctx), m); result.err != nil {
 			result.machine = nil
 		}
 		if ctx.Err() == nil {

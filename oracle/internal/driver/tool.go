@@ -10,6 +10,7 @@ import (
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/compiler/ir/text"
+	"github.com/irsift/irsift/oracle/internal/child"
 	"github.com/irsift/irsift/oracle/internal/crash"
 	"github.com/irsift/irsift/oracle/internal/plain"
 	"github.com/irsift/irsift/oracle/internal/platform"
@@ -74,7 +75,7 @@ func (t *tool) Like(spec string) Driver {
 func (t *tool) Check(ctx context.Context) error { return t.baseline.check(ctx, t.command) }
 
 func (t *tool) Accepts(ctx context.Context) bool {
-	exit, err := t.command.Run(ctx, []byte(t.baseline.module), false)
+	exit, err := t.command.Run(child.Forking(ctx), []byte(t.baseline.module), false)
 	return err == nil && exit.OK() && len(exit.Stderr) == 0
 }
 

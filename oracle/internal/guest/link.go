@@ -117,7 +117,7 @@ func (m *Machine) child(ctx context.Context, spec child.Spec) (child.Exit, error
 	if child.PurposeOf(ctx) == child.Compiling {
 		ctx = child.For(ctx, child.Running)
 	}
-	exit, err := child.Run(ctx, spec)
+	exit, err := child.Run(child.Forking(ctx), spec)
 	if m.Time != nil {
 		m.Time.Add(int64(exit.CPU))
 	}

@@ -81,7 +81,7 @@ func New(ctx context.Context, config Config) (*Machine, error) {
 }
 
 func (m *Machine) add(ctx context.Context, text string, routines []string) error {
-	object, err := m.Compile(ctx, []byte(text))
+	object, err := m.Compile(child.Forking(ctx), []byte(text))
 	if err != nil {
 		return fmt.Errorf("the harness does not compile: %s", err.Error()) // which is no failure of a program's
 	}

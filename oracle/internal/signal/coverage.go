@@ -34,6 +34,7 @@ type Map struct {
 	callees   [][]uint32 // of each function
 	symbols   []symbol
 	stretches []stretch
+	cores     sync.Map // of those that a traced process is tied to
 
 	mu      sync.Mutex
 	state   []blockState

@@ -39,10 +39,13 @@ type Recording struct {
 	Err     error
 }
 
+// A tool logs each pass on each function. One of them that takes a part in stallShare of the time for a whole batch is likely a hang.
+const stallShare = 4
+
 // Run is [child.Run] for a process that is recorded. Its stderr comes back without the lines of progress.
 func (r *Recording) Run(ctx context.Context, spec child.Spec) (child.Exit, error) {
 	t := &tracer{m: r.Map}
-	spec.Logs = true
+	spec.Logs, spec.Stall = true, spec.Timeout/stallShare
 	if r.Map != nil {
 		spec.Tracer = t
 	}

@@ -57,11 +57,17 @@ type tracee struct {
 	addresses []uint64        // of each file's code, as far as it has the copy
 	private   map[uint64]bool // pages that have been written
 	mended    []uint64        // entries of functions in focus
+	unpin     func()          // or nil, until it shares a core with this thread
 }
 
 // Follow returns when the process has ended. Once that is killed, any request may fail; the next wait tells.
 func (t *tracer) Follow(pid int) {
 	p := &tracee{tracer: t, pid: pid, private: map[uint64]bool{}}
+	defer func() {
+		if p.unpin != nil {
+			p.unpin()
+		}
+	}()
 	t.err = errors.New("it ended before it reached its entry point")
 	for started := false; ; started = true {
 		thread, status, alive := p.wait()
@@ -184,6 +190,9 @@ func (p *tracee) mend(thread int, block uint32, address uint64) {
 		s.logged, _ = p.log.Seek(0, io.SeekCurrent) // without it, the block is no program's
 	}
 	p.stops = append(p.stops, s)
+	if p.unpin == nil && len(p.stops)%manyStops == 0 {
+		p.unpin = shareCore(thread, &p.m.cores)
+	}
 	if s.entered != nil {
 		p.mended = append(p.mended, address)
 	} else { // which can stop the process again and again, and must not keep it from timing out
