@@ -101,7 +101,7 @@ func (m merger) match(t Finding, ids []string) Finding {
 		if same := load(m.ours, t.ID); same.Kind == t.Kind {
 			return same
 		}
-		if home.Signature != t.Signature && returns(m.ours, home, t.Version, t.LastSeen) {
+		if home.Signature != t.Signature && isRegression(m.ours, home, t.Version, t.LastSeen) {
 			return Finding{} // it may be another bug in the same pass
 		}
 		return home
@@ -186,7 +186,7 @@ func (m merger) joinStatus(f *Finding, t Finding) {
 		loser = *f
 		takeStatus(f, t)
 	}
-	if f.Status == Fixed && loser.Status != Fixed && loser.Hits > 0 && loser.Signature == f.Signature && returns(m.ours, *f, loser.Version, loser.LastSeen) {
+	if f.Status == Fixed && loser.Status != Fixed && loser.Hits > 0 && loser.Signature == f.Signature && isRegression(m.ours, *f, loser.Version, loser.LastSeen) {
 		f.setStatus(Regressed, loser.LastSeen)
 	}
 }

@@ -76,8 +76,8 @@ type observation struct {
 	version      string
 	// doubt says why a finding that did not fail may still be there.
 	doubt string
-	// heir is a case that fails, where the smallest no longer does.
-	heir *Sighting
+	// replacement is a case that fails, where the smallest no longer does.
+	replacement *Sighting
 }
 
 // How many runs must agree. Closing takes more, as a wrong "fixed" comes back as
@@ -107,7 +107,7 @@ func (r replayer) observe(ctx context.Context, f Finding, cases []string) (o obs
 				continue
 			}
 			if i > 0 && o.doubt == "" && !flaky {
-				failing.heir = p.Reduce(ctx, v)
+				failing.replacement = p.Reduce(ctx, v)
 			}
 			return failing
 		case v.Kind == oracle.Inconclusive, v.IsFinding() && i == 0:
@@ -157,7 +157,7 @@ func (o observation) apply(tx *store.Tx, before Finding) Rechecked {
 	case !f.Changed.Equal(before.Changed) || !o.fails && !f.LastSeen.Equal(before.LastSeen):
 		r.Outcome, r.Why = Skipped, "it was seen or marked during the recheck"
 		return r
-	case o.fails && f.Status == Fixed && !returns(tx, *f, o.version, now()):
+	case o.fails && f.Status == Fixed && !isRegression(tx, *f, o.version, now()):
 		r.Outcome, r.Why = StillFixed, "it fails only on "+o.version+", from before the fix"
 		return r
 	case o.fails && f.Status == Fixed:
@@ -178,9 +178,9 @@ func (o observation) apply(tx *store.Tx, before Finding) Rechecked {
 	if o.fails {
 		f.LastSeen, f.Version, f.Flaky = now(), o.version, o.flaky
 	}
-	if o.heir != nil {
-		o.heir.Title, o.heir.Signature, o.heir.Failure = f.Title, f.Signature, f.Failure
-		renew(tx, f, *o.heir, true)
+	if o.replacement != nil {
+		o.replacement.Title, o.replacement.Signature, o.replacement.Failure = f.Title, f.Signature, f.Failure
+		renew(tx, f, *o.replacement, true)
 	}
 	f.Checked = now()
 	findings.Put(tx, f.ID, *f)

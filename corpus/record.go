@@ -50,7 +50,7 @@ func renew(tx *store.Tx, f *Finding, s Sighting, reduced bool) {
 // as a new one.
 func (w filing) add(s Sighting) Finding {
 	f := bySignature(w.tx, s.identity())
-	switch back := returns(w.tx, f, s.Version, now()); {
+	switch back := isRegression(w.tx, f, s.Version, now()); {
 	case f.ID == "", back && f.Signature != s.Signature:
 		// Only a reduction can tell a fixed bug from another in the same pass.
 		f = w.create(s, s)
@@ -96,7 +96,7 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 		}
 	}
 	fileSignature(w.tx, reduced.identity(), home.ID)
-	if home.ID != counted.ID && returns(w.tx, home, reduced.Version, now()) {
+	if home.ID != counted.ID && isRegression(w.tx, home, reduced.Version, now()) {
 		w.reopen(&home, reduced, true)
 	} else if !home.Reduced || reduced.Instructions < home.Instructions {
 		describe(w.tx, &home, reduced)

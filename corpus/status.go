@@ -137,9 +137,9 @@ func canonical(tx *store.Tx, f Finding) Finding {
 
 func repeatsItself(tx *store.Tx, f Finding) bool { return canonical(tx, f).Status == Duplicate }
 
-// returns reports whether a sighting undoes a fix. One in a release from before
+// isRegression reports whether a sighting undoes a fix. One in a release from before
 // the fix does not.
-func returns(tx *store.Tx, f Finding, version string, at time.Time) bool {
+func isRegression(tx *store.Tx, f Finding, version string, at time.Time) bool {
 	f = canonical(tx, f)
 	return f.Status == Fixed && at.After(f.Changed) && compareVersions(version, f.FixedIn) >= 0
 }

@@ -30,7 +30,7 @@ func parseSignature(signature string) (f oracle.Failure) {
 	if explained := strings.Split(f.Key, "|"); f.Kind == oracle.Miscompile && len(explained) == 3 && explained[1] != "" {
 		f.Key, f.Change = explained[0], explained[1]
 		if explained[2] != "" {
-			f.Operations = strings.Split(explained[2], kinSeparator)
+			f.Operations = strings.Split(explained[2], operationSeparator)
 		}
 	}
 	if suffix := backendSuffix.FindStringSubmatch(f.Key); f.Tool == "llc" && suffix != nil {
@@ -111,8 +111,8 @@ func redirect(tx *store.Tx, oldSignature string, now oracle.Failure, id string) 
 		}
 	}
 	lead(digest(now.Signature()), []byte(id))
-	if kin, _ := kinOf(tx, now); kin == "" && now.Change != "" {
-		lead(kinPrefix(now)+strings.Join(now.Operations, kinSeparator), []byte(id))
+	if related, _ := relatedKey(tx, now); related == "" && now.Change != "" {
+		lead(familyPrefix(now)+strings.Join(now.Operations, operationSeparator), []byte(id))
 	}
 	if now.Kind != oracle.Miscompile {
 		now.Change, now.Condition, now.Operations = "", "", nil

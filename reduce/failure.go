@@ -56,7 +56,7 @@ func file(s subject, c Candidate) []byte {
 	if c.Case == nil {
 		return c.Text
 	}
-	return s.sign(c.Case).Text()
+	return s.withHeader(c.Case).Text()
 }
 
 func (f *failure) shownBy(ctx context.Context, s subject, c Candidate) (bool, error) {
@@ -114,11 +114,11 @@ func reduceCandidate(ctx context.Context, c Candidate, test Test, options Option
 	return Case(ctx, c.Case, test, options)
 }
 
-// firstPatience is how long a candidate must run, at first, to count as a hang.
-const firstPatience = 500 * time.Millisecond
+// firstHangTimeout is how long a candidate must run, at first, to count as a hang.
+const firstHangTimeout = 500 * time.Millisecond
 
-// A case of up to tiny instructions takes milliseconds, so a campaign takes it for a hang after tinyPatience.
-const tiny, tinyPatience = 20, 4 * time.Second
+// A case of up to tiny instructions takes milliseconds, so a campaign takes it for a hang after tinyHangTimeout.
+const tiny, tinyHangTimeout = 20, 4 * time.Second
 
 // shrink reduces the case. A hang is reduced with a short timeout, and the result
 // is confirmed with the full one; if it was only slow, the timeout grows.
@@ -130,13 +130,13 @@ func (f *failure) shrink(ctx context.Context, timeout time.Duration) error {
 		return f.shrinkOnAnyInput(ctx)
 	}
 	f.options.recheck = false
-	for start, patience := f.best, firstPatience; patience < timeout; patience *= 4 {
-		if err := f.shrinkWith(ctx, f.withTimeout(patience)); err != nil {
+	for start, limit := f.best, firstHangTimeout; limit < timeout; limit *= 4 {
+		if err := f.shrinkWith(ctx, f.withTimeout(limit)); err != nil {
 			return err
 		}
 		reduced, judge := f.best, f.subject
 		if f.options.inCampaign && reduced.Size().Instructions <= tiny {
-			judge = f.withTimeout(min(timeout, tinyPatience))
+			judge = f.withTimeout(min(timeout, tinyHangTimeout))
 		}
 		f.best = start
 		if confirmed, err := f.try(ctx, "confirm", judge, reduced); confirmed || err != nil {
@@ -215,7 +215,7 @@ func (f *failure) reduceAll(ctx context.Context, timeout time.Duration, keepComm
 			return nil
 		}
 		if f.pinned.Kind == oracle.Hang {
-			f.subject = f.withTimeout(min(4*firstPatience, timeout))
+			f.subject = f.withTimeout(min(4*firstHangTimeout, timeout))
 		}
 		err := step(ctx)
 		f.subject = f.withTimeout(timeout)
@@ -286,10 +286,10 @@ func timeoutAfter(firstRun time.Duration) time.Duration { return max(10*firstRun
 func (f *failure) verdict(ctx context.Context) oracle.Verdict {
 	v := f.pinned
 	if f.best.Case != nil {
-		v.Case = f.sign(f.best.Case)
+		v.Case = f.withHeader(f.best.Case)
 	}
 	if v.Kind == oracle.Hang { // whose stack dump must be that of the result
-		if again, _ := f.withTimeout(4*firstPatience).judge(ctx, f.best); again.Kind == oracle.Hang {
+		if again, _ := f.withTimeout(4*firstHangTimeout).judge(ctx, f.best); again.Kind == oracle.Hang {
 			v.Detail = again.Detail
 		}
 		return v

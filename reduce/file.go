@@ -134,7 +134,7 @@ func (j *job) load(ctx context.Context) (err error) {
 	if j.extension = filepath.Ext(j.path); j.file.IsQuoted() || j.file.IsBitcode() || j.path == "-" {
 		j.extension = ".ll"
 	}
-	if err := j.leaveClang(ctx); err != nil {
+	if err := j.extractIR(ctx); err != nil {
 		return err
 	}
 	j.input.Text = []byte(j.file.Text)
@@ -259,7 +259,7 @@ func (j *job) withScript(ctx context.Context) (Summary, error) {
 	j.verifyResult(ctx, &options, nil)
 	j.watch(ctx, &options, plain)
 	result, err := reduceCandidate(ctx, j.input, test, options)
-	if err == nil && j.stuck(ctx, result.Best, test) {
+	if err == nil && j.needsOriginalText(ctx, result.Best, test) {
 		j.runs += result.Runs
 		result, err = byLines(ctx, j.file.Text, test, options)
 	}
@@ -321,8 +321,8 @@ func plain(c Candidate) []byte {
 	return c.Case.Text()
 }
 
-// stuck reports that no reprinted form of the input fails, as when the failure needs a comment or a use-list order.
-func (j *job) stuck(ctx context.Context, best Candidate, test Test) bool {
+// needsOriginalText reports that no reprinted form of the input fails, as when the failure needs a comment or a use-list order.
+func (j *job) needsOriginalText(ctx context.Context, best Candidate, test Test) bool {
 	if j.input.Case == nil || best.Case == nil || best.Case.Module != j.input.Case.Module || j.NoUB || j.Passes != nil || j.SkipPasses != nil {
 		return false
 	}
@@ -358,7 +358,7 @@ func (j *job) withFailure(ctx context.Context, f *failure) (Summary, error) {
 	}
 	j.watch(ctx, &f.options, render)
 	err := f.reduce(ctx, j.timeout(), j.KeepCommand)
-	if err == nil && !isTarget && j.stuck(ctx, f.best, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return f.shownBy(ctx, f.subject, c) })) {
+	if err == nil && !isTarget && j.needsOriginalText(ctx, f.best, TestFunc(func(ctx context.Context, c Candidate) (bool, error) { return f.shownBy(ctx, f.subject, c) })) {
 		f.best = Candidate{Text: j.input.Text}
 		err = f.shrink(ctx, j.timeout())
 	}

@@ -160,8 +160,8 @@ func toolBeside(program, tool string) string {
 	return beside
 }
 
-// leaveClang makes the job one of IR and a command, if it is one of clang's.
-func (j *job) leaveClang(ctx context.Context) error {
+// extractIR makes the job one of IR and a command, if it is one of clang's.
+func (j *job) extractIR(ctx context.Context) error {
 	all, err := j.compilations(ctx)
 	for _, c := range all {
 		j.runs++

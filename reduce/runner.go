@@ -72,8 +72,8 @@ type payoff[S any] struct {
 
 func (p *payoff[S]) rate() float64 { return float64(p.wins+1) / float64(p.runs+2) }
 
-// hopeless is after how many tests without a win a step is given up, unless thorough.
-const hopeless = 4
+// mostRunsWithoutWin is after how many tests without a win a step is given up, unless thorough.
+const mostRunsWithoutWin = 4
 
 // cycle repeats steps until none helps, those that have paid best first.
 func (r *runner[S]) cycle(ctx context.Context, steps []search.Step[S]) error {
@@ -84,7 +84,7 @@ func (r *runner[S]) cycle(ctx context.Context, steps []search.Step[S]) error {
 	for round, before := 1, -1; r.Accepted > before && (r.options.MaxRounds == 0 || round <= r.options.MaxRounds); round++ {
 		before = r.Accepted
 		for _, p := range records {
-			if p.wins == 0 && p.runs >= hopeless && !r.options.Thorough {
+			if p.wins == 0 && p.runs >= mostRunsWithoutWin && !r.options.Thorough {
 				continue
 			}
 			runs, wins := r.Runs, r.Accepted
@@ -111,8 +111,8 @@ func (r *runner[S]) isFlaky() bool { return r.Retries+r.Confirmations > 0 }
 func (r *runner[S]) finish(ctx context.Context, reduce func() error) (Progress, error) {
 	err := reduce()
 	for again := r.options.recheck; again && err == nil && r.Accepted > 0; {
-		if again, err = r.mendFlakiness(ctx); !again && err == nil {
-			again = r.mendValidity(ctx)
+		if again, err = r.adaptToFlakiness(ctx); !again && err == nil {
+			again = r.adaptToInvalidResult(ctx)
 		}
 		if again && err == nil {
 			err = cmp.Or(r.Report("going back", true), reduce())
@@ -121,7 +121,7 @@ func (r *runner[S]) finish(ctx context.Context, reduce func() error) (Progress, 
 	return r.progress("done", false), cmp.Or(ctx.Err(), err)
 }
 
-func (r *runner[S]) yeses(ctx context.Context, c search.Candidate[S], runs int) (n int, err error) {
+func (r *runner[S]) countFailures(ctx context.Context, c search.Candidate[S], runs int) (n int, err error) {
 	for i := 0; i < runs && err == nil; i++ {
 		var yes bool
 		if yes, err = r.Test(ctx, c); yes {
@@ -132,9 +132,9 @@ func (r *runner[S]) yeses(ctx context.Context, c search.Candidate[S], runs int) 
 	return n, err
 }
 
-// mendFlakiness reports whether it has had to make the search more careful. A test that says no to the
+// adaptToFlakiness reports whether it has had to make the search more careful. A test that says no to the
 // original at times misses failures. One that says yes far less to the result than to the original has invented one.
-func (r *runner[S]) mendFlakiness(ctx context.Context) (mended bool, err error) {
+func (r *runner[S]) adaptToFlakiness(ctx context.Context) (adapted bool, err error) {
 	if r.Confirmations > 0 {
 		holds, err := r.Holds(ctx, r.Best)
 		if !holds && err == nil {
@@ -146,20 +146,20 @@ func (r *runner[S]) mendFlakiness(ctx context.Context) (mended bool, err error) 
 	if r.renamed {
 		runs--
 	}
-	if n, err := r.yeses(ctx, r.Best, runs); n == runs && len(r.Best.Text) > 0 || err != nil {
+	if n, err := r.countFailures(ctx, r.Best, runs); n == runs && len(r.Best.Text) > 0 || err != nil {
 		return false, err
 	}
-	original, err := r.yeses(ctx, r.first, samples)
-	result, resultErr := r.yeses(ctx, r.Best, samples)
+	original, err := r.countFailures(ctx, r.first, samples)
+	result, resultErr := r.countFailures(ctx, r.Best, samples)
 	if original < samples && r.Retries == 0 {
-		r.Retries, mended = flakyRetries, true
+		r.Retries, adapted = flakyRetries, true
 		r.Forget()
 	}
 	if err = cmp.Or(err, resultErr); err == nil && (2*result < original || original == samples && result < samples) {
 		r.Confirmations = flakyConfirmations
 		return true, r.goBack(ctx)
 	}
-	return mended, err
+	return adapted, err
 }
 
 func (r *runner[S]) goBack(ctx context.Context) (err error) {
@@ -171,8 +171,8 @@ func (r *runner[S]) goBack(ctx context.Context) (err error) {
 	return err
 }
 
-// mendValidity reports whether the result was invalid, so that each candidate is checked from now on.
-func (r *runner[S]) mendValidity(ctx context.Context) bool {
+// adaptToInvalidResult reports whether the result was invalid, so that each candidate is checked from now on.
+func (r *runner[S]) adaptToInvalidResult(ctx context.Context) bool {
 	if r.options.isValid == nil || r.Admit != nil || r.isValid(ctx, r.Best) {
 		return false
 	}

@@ -14,8 +14,8 @@ import (
 // subject is what fails: a target, or a plain command.
 type subject interface {
 	judge(ctx context.Context, c Candidate) (oracle.Verdict, error)
-	// sign returns the case with a header that replays it.
-	sign(c *oracle.Case) *oracle.Case
+	// withHeader returns the case with a header that replays it.
+	withHeader(c *oracle.Case) *oracle.Case
 	withTimeout(time.Duration) subject
 	// options returns those of an LLVM tool, and otherwise nil.
 	options() []oracle.Option
@@ -40,11 +40,11 @@ func (t targetSubject) judge(ctx context.Context, c Candidate) (oracle.Verdict, 
 		return t.Judge(ctx, c.Case), ctx.Err()
 	}
 	_, v := t.Compile(ctx, c.Case.Module)
-	v.Case = t.sign(c.Case)
+	v.Case = t.withHeader(c.Case)
 	return v, ctx.Err()
 }
 
-func (t targetSubject) sign(c *oracle.Case) *oracle.Case {
+func (t targetSubject) withHeader(c *oracle.Case) *oracle.Case {
 	c = c.With(c.Module)
 	c.Target, c.Command, c.Faults = t.String(), "", t.Faults()
 	return c
@@ -110,7 +110,7 @@ func (c commandSubject) judge(ctx context.Context, candidate Candidate) (oracle.
 	return c.Judge(ctx, module)
 }
 
-func (c commandSubject) sign(original *oracle.Case) *oracle.Case {
+func (c commandSubject) withHeader(original *oracle.Case) *oracle.Case {
 	return &oracle.Case{Module: original.Module, Command: c.String()}
 }
 

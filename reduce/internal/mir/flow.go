@@ -68,8 +68,8 @@ func (f *function) noteEdges() {
 	}
 }
 
-// mendFlow works the successors out anew, drops the blocks that are no longer reached, and gives each phi an entry for each edge.
-func (f *function) mendFlow(wasReached []int) {
+// repairFlow works the successors out anew, drops the blocks that are no longer reached, and gives each phi an entry for each edge.
+func (f *function) repairFlow(wasReached []int) {
 	for i := range f.blocks {
 		b := &f.blocks[i]
 		succs, ends := slices.Concat(b.named(), b.unnamed), len(b.instrs) > 0 && b.instrs[len(b.instrs)-1].ends
@@ -90,7 +90,7 @@ func (f *function) mendFlow(wasReached []int) {
 		dead[n] = false
 	}
 	f.dropBlocks(dead)
-	f.mendPhis()
+	f.repairPhis()
 }
 
 func (b *block) list() {
@@ -122,7 +122,7 @@ func (f *function) dropBlocks(doomed map[int]bool) {
 	f.blocks[0].instrs = append(standIns, f.blocks[0].instrs...)
 }
 
-func (f *function) mendPhis() {
+func (f *function) repairPhis() {
 	preds := map[int][]int{}
 	for _, b := range f.blocks {
 		for _, succ := range b.succs {
@@ -201,7 +201,7 @@ func (f *function) bypass(doomed map[int]bool) {
 			f.fields[i].members[j] = mapBlocks(member, func(n int) int { return max(onward[n], f.blocks[0].number) })
 		}
 	}
-	f.mendFlow(wasReached)
+	f.repairFlow(wasReached)
 }
 
 // flatten puts all instructions in one block, each after those that it depends on.

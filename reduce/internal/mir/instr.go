@@ -138,11 +138,11 @@ func (f *function) isGeneric(register string) bool {
 	return strings.HasSuffix(f.classes[register], ")")
 }
 
-// census says what the instructions that stay do with virtual registers, and which those that go have read.
-type census struct{ defined, used, wasUsed map[string]bool }
+// defUse says what the instructions that stay do with virtual registers, and which those that go have read.
+type defUse struct{ defined, used, wasUsed map[string]bool }
 
-func (f *function) takeCensus(doomed func(instr) bool) census {
-	c := census{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+func (f *function) defsAndUses(doomed func(instr) bool) defUse {
+	c := defUse{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for in := range f.instrs {
 		results, rest := in.sides()
 		for _, name := range registersIn(results) {
@@ -158,7 +158,7 @@ func (f *function) takeCensus(doomed func(instr) bool) census {
 
 // remove deletes instructions from a clone. Helpers take their places, with ids from those that they serve.
 func (f *function) remove(doomed func(instr) bool) {
-	c := f.takeCensus(doomed)
+	c := f.defsAndUses(doomed)
 	for i := range f.blocks {
 		b := &f.blocks[i]
 		var kept, waiting []instr
@@ -188,7 +188,7 @@ func (f *function) remove(doomed func(instr) bool) {
 // helpersEach is how many helpers of one instruction have ids of their own. Any beyond share one, and so go together.
 const helpersEach = 64
 
-func (c census) sinks(in instr) (sinks []instr) {
+func (c defUse) sinks(in instr) (sinks []instr) {
 	results, _ := in.sides()
 	for n, name := range registersIn(results) {
 		if c.wasUsed[name] && !c.used[name] && !in.isHelper() && !in.isControl() {
@@ -198,7 +198,7 @@ func (c census) sinks(in instr) (sinks []instr) {
 	return sinks
 }
 
-func (f *function) addStandIns(list []instr, in instr, c census) []instr {
+func (f *function) addStandIns(list []instr, in instr, c defUse) []instr {
 	var texts []string
 	results, rest := in.sides()
 	for _, name := range registersIn(results) {

@@ -130,7 +130,7 @@ var branches = reduction{instructions(instr.isControl).list, func(f *function, i
 		}
 	}
 	f.remove(func(in instr) bool { return doomed[in.id] })
-	f.mendFlow(wasReached)
+	f.repairFlow(wasReached)
 }}
 
 var (

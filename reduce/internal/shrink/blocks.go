@@ -7,7 +7,7 @@ import (
 )
 
 func listBlocks(_ *State, f *ir.Func, add func(a, b int)) {
-	live := liveBlocks(f)
+	live := reachableBlocks(f)
 	for _, block := range slices.Concat(f.ReversePostorder()[1:], keepIf(f.Blocks(), func(b *ir.Block) bool { return !live[b] })) {
 		add(block.ID(), 0)
 	}
@@ -111,7 +111,7 @@ func (b *body) retarget(block *ir.Block, targets []*ir.Block) {
 				fewer.AddIncoming(exit.Arg(i), targets[i])
 			}
 		}
-		b.setExit(block, fewer)
+		b.setTerminator(block, fewer)
 	}
 }
 

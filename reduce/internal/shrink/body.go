@@ -18,12 +18,12 @@ import (
 // what it was in the failing run.
 type body struct {
 	*edit
-	f        *ir.Func
-	values   []*ir.Value // by ID, as they were
-	blocks   []*ir.Block
-	original []*ir.Value // the same values in the state
-	wasUsed  []bool
-	wasLive  map[*ir.Block]bool // reachable
+	f            *ir.Func
+	values       []*ir.Value // by ID, as they were
+	blocks       []*ir.Block
+	original     []*ir.Value // the same values in the state
+	wasUsed      []bool
+	wasReachable map[*ir.Block]bool
 
 	gone     map[*ir.Value]*ir.Value // to its replacement, or nil for a stand-in
 	standIns map[*ir.Value]*ir.Value
@@ -41,7 +41,7 @@ func (e *edit) body(name string) *body {
 	f := e.m.Edit(name)
 	b := &body{
 		edit: e, f: f, values: valuesByID(f), original: valuesByID(e.from.module().Func(name)), wasUsed: usedValues(f),
-		blocks: make([]*ir.Block, f.NumBlocks()), wasLive: liveBlocks(f), result: f.Result(), prunes: e.from.executed,
+		blocks: make([]*ir.Block, f.NumBlocks()), wasReachable: reachableBlocks(f), result: f.Result(), prunes: e.from.executed,
 		gone: map[*ir.Value]*ir.Value{}, standIns: map[*ir.Value]*ir.Value{}, via: map[[2]*ir.Block]*ir.Block{},
 	}
 	for _, block := range f.Blocks() {
@@ -74,7 +74,7 @@ func usedValues(f *ir.Func) []bool {
 	return used
 }
 
-func liveBlocks(f *ir.Func) map[*ir.Block]bool {
+func reachableBlocks(f *ir.Func) map[*ir.Block]bool {
 	live := map[*ir.Block]bool{}
 	for _, block := range f.ReversePostorder() {
 		live[block] = true
@@ -160,8 +160,8 @@ func (b *body) resolve(v *ir.Value) *ir.Value {
 	return v
 }
 
-// servesOnly reports whether v has no purpose without one of its operands.
-func (b *body) servesOnly(v *ir.Value) bool {
+// isOrphaned reports whether v has no purpose without one of its operands.
+func (b *body) isOrphaned(v *ir.Value) bool {
 	deleted := func(arg *ir.Value) bool { return b.isGone(arg) && b.gone[arg] == nil }
 	if isSink(v) || v.Op() == ir.OpCall && strings.HasPrefix(v.Intrinsic(), "lifetime.") {
 		return slices.ContainsFunc(v.Args(), deleted)
@@ -171,7 +171,7 @@ func (b *body) servesOnly(v *ir.Value) bool {
 
 func (b *body) sweep() {
 	for v := range b.f.Instrs() {
-		if b.servesOnly(v) {
+		if b.isOrphaned(v) {
 			b.remove(v)
 		}
 	}
@@ -183,11 +183,11 @@ func (b *body) sweep() {
 
 func (b *body) finish() {
 	if b.reshaped {
-		b.mendEdges()
+		b.repairEdges()
 	}
 	b.sweep()
 	if b.reshaped {
-		b.mendDominance()
+		b.repairDominance()
 	}
 	if b.prunes {
 		b.prune()
@@ -200,7 +200,7 @@ func (b *body) finish() {
 		return !b.isGone(p) && (used[p] || !strings.HasPrefix(p.Name(), addedPrefix))
 	})
 	if b.result != b.f.Result() || !slices.Equal(params, b.f.Params()) {
-		b.resign(b.f, b.result, params)
+		b.changeSignature(b.f, b.result, params)
 	}
 }
 

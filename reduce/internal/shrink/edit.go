@@ -126,8 +126,8 @@ func (e *edit) replaceSymbols(with map[string]*ir.Value) {
 	})
 }
 
-// resign gives f another result and other parameters, and mends its calls.
-func (e *edit) resign(f *ir.Func, result *ir.Type, params []*ir.Value) {
+// changeSignature gives f another result and other parameters, and updates its calls.
+func (e *edit) changeSignature(f *ir.Func, result *ir.Type, params []*ir.Value) {
 	old, oldResult := f.Params(), f.Result()
 	position := make(map[*ir.Value]int, len(old))
 	for i, param := range old {

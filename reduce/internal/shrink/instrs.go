@@ -99,19 +99,19 @@ func constantOperands(n int64, fits func(arg *ir.Value) bool) reduction {
 	})
 }
 
-// isWordy reports a constant that takes many characters.
-func isWordy(c *ir.Value) bool {
+// isLongConstant reports a constant that takes many characters.
+func isLongConstant(c *ir.Value) bool {
 	return c.IsConst() && !c.IsZero() && (len(c.Args()) > 0 || c.Op() == ir.OpString || c.Op() == ir.OpFloat || c.Op() == ir.OpInt && (c.Int() > 99 || c.Int() < -99))
 }
 
 var (
-	constantsToZero = constantOperands(0, isWordy).named("operands-zero")
-	constantsToOne  = constantOperands(1, isWordy).named("operands-one")
+	constantsToZero = constantOperands(0, isLongConstant).named("operands-zero")
+	constantsToOne  = constantOperands(1, isLongConstant).named("operands-one")
 	valuesToZero    = constantOperands(0, func(arg *ir.Value) bool { return arg.Block() != nil }).named("operands-zero")
 )
 
-// briefest returns the constant of a type that takes the fewest characters.
-func briefest(t *ir.Type) *ir.Value {
+// shortestConstant returns the constant of a type that takes the fewest characters.
+func shortestConstant(t *ir.Type) *ir.Value {
 	if t.IsInt() || t.IsPointer() {
 		return ir.Zero(t)
 	}
@@ -120,7 +120,7 @@ func briefest(t *ir.Type) *ir.Value {
 
 var constantsToPoison = perChoice(func(_ *State, v *ir.Value) (ways []int) {
 	for i, arg := range v.Args() {
-		if arg.IsConst() && mayChange(v, i) && !arg.IsUndefOrPoison() && briefest(arg.Type()).Op() == ir.OpPoison {
+		if arg.IsConst() && mayChange(v, i) && !arg.IsUndefOrPoison() && shortestConstant(arg.Type()).Op() == ir.OpPoison {
 			ways = append(ways, i)
 		}
 	}

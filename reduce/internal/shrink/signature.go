@@ -26,7 +26,7 @@ func parameters(used bool) reduction {
 		b.constants = true
 		for _, it := range items {
 			if param := b.values[it.A]; param != nil && used {
-				b.replace(param, briefest(param.Type()))
+				b.replace(param, shortestConstant(param.Type()))
 			} else if param != nil {
 				b.remove(param)
 			}
@@ -51,7 +51,7 @@ var declaredParameters = reduction{
 	apply: func(e *edit, items []item) {
 		for _, it := range items {
 			if f := e.m.Edit(it.Name); f != nil {
-				e.resign(f, f.Result(), keepIf(f.Params(), func(p *ir.Value) bool { return p.ID() != it.A }))
+				e.changeSignature(f, f.Result(), keepIf(f.Params(), func(p *ir.Value) bool { return p.ID() != it.A }))
 			}
 		}
 	},
@@ -65,7 +65,7 @@ func results(computed bool) reduction {
 			anyInstr(f, func(v *ir.Value) bool { return v.Op() == ir.OpRet && v.Arg(0).Block() != nil && !s.executed }) == computed)
 	}, func(e *edit, name, _ string) {
 		if f := e.m.Edit(name); f.IsDecl() {
-			e.resign(f, ir.Void, f.Params())
+			e.changeSignature(f, ir.Void, f.Params())
 			return
 		}
 		b := e.body(name)
@@ -110,7 +110,7 @@ var earlyReturns = perInstr(func(v *ir.Value) bool { return isOrdinary(v) && v.T
 	for _, later := range block.Instrs()[end : len(block.Instrs())-1] {
 		b.remove(later)
 	}
-	b.setExit(block, ir.NewValue(ir.OpRet, ir.Void))
+	b.setTerminator(block, ir.NewValue(ir.OpRet, ir.Void))
 	b.returnOnly(v)
 	b.prunes = true
 	if b.from.executed && b.c.Entry != "" && b.f.Name() != b.c.Entry {

@@ -7,8 +7,8 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
-// setExit replaces a block's terminator, and leaves the phis for mendEdges.
-func (b *body) setExit(block *ir.Block, exit *ir.Value) {
+// setTerminator replaces a block's terminator, and leaves the phis for repairEdges.
+func (b *body) setTerminator(block *ir.Block, exit *ir.Value) {
 	old := block.Terminator()
 	exit.SetAttachments(location(old))
 	instrs := slices.Clone(block.Instrs())
@@ -32,7 +32,7 @@ func (b *body) leave(block, to *ir.Block) {
 	} else if b.result != ir.Void {
 		exit.SetArgs(ir.Zero(b.result))
 	}
-	b.setExit(block, exit)
+	b.setTerminator(block, exit)
 	if old.Op() == ir.OpInvoke {
 		delete(b.gone, old)
 		old.SetOp(ir.OpCall)
@@ -56,18 +56,18 @@ func (b *body) dropBlocks(dead func(*ir.Block) bool) {
 	}))
 	for _, block := range b.f.Blocks() {
 		if slices.ContainsFunc(block.Succs(), dead) {
-			b.setExit(block, ir.NewValue(ir.OpUnreachable, ir.Void))
+			b.setTerminator(block, ir.NewValue(ir.OpUnreachable, ir.Void))
 		}
 	}
 	b.reshaped = true
 }
 
-// mendEdges drops the blocks that can no longer be reached, and gives each phi
+// repairEdges drops the blocks that can no longer be reached, and gives each phi
 // one entry for each edge. Blocks that never could be reached may be the cause
 // of a failure, and stay.
-func (b *body) mendEdges() {
-	live := liveBlocks(b.f)
-	b.dropBlocks(func(block *ir.Block) bool { return b.wasLive[block] && !live[block] })
+func (b *body) repairEdges() {
+	live := reachableBlocks(b.f)
+	b.dropBlocks(func(block *ir.Block) bool { return b.wasReachable[block] && !live[block] })
 	cfg := ir.NewCFG(b.f)
 	for _, block := range b.f.Blocks() {
 		for _, phi := range block.Phis() {
@@ -87,8 +87,8 @@ func (b *body) mendEdges() {
 	}
 }
 
-// mendDominance gives a stand-in to each use that its value no longer dominates.
-func (b *body) mendDominance() {
+// repairDominance gives a stand-in to each use that its value no longer dominates.
+func (b *body) repairDominance() {
 	cfg, passed := ir.NewCFG(b.f), make([]bool, b.f.NumValues())
 	for _, block := range cfg.Order() {
 		for _, v := range block.Instrs() {

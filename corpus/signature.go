@@ -10,7 +10,7 @@ import (
 
 // Two explained miscompiles are one bug if they differ only in their operations, and those
 // of one are among the other's; see [oracle.Failure]. So the signatures bucket also lists
-// the sets of operations of each family, under its kinPrefix.
+// the sets of operations of each family, under its familyPrefix.
 
 // identity is what a finding is filed under.
 type identity struct {
@@ -21,29 +21,29 @@ type identity struct {
 func (f Finding) identity() identity  { return identity{f.Signature, f.Failure} }
 func (s Sighting) identity() identity { return identity{s.Signature, s.Failure} }
 
-func kinPrefix(f oracle.Failure) string {
+func familyPrefix(f oracle.Failure) string {
 	f.Operations = nil
 	return "kin/" + digest(strings.TrimSuffix(f.Signature(), "|")) + "/"
 }
 
-// kinSeparator joins the operations in a key.
-const kinSeparator = ", "
+// operationSeparator joins the operations in a key.
+const operationSeparator = ", "
 
 func within(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(op string) bool { return !slices.Contains(all, op) })
 }
 
-// kinOf returns the key of the first related failure, or "", and whether that has more operations.
-func kinOf(tx *store.Tx, f oracle.Failure) (key string, larger bool) {
+// relatedKey returns the key of the first related failure, or "", and whether that has more operations.
+func relatedKey(tx *store.Tx, f oracle.Failure) (key string, larger bool) {
 	if f.Change == "" {
 		return "", false
 	}
-	prefix, ours := kinPrefix(f), f.Operations
-	if len(ours) == 0 { // which says nothing, and so is kin only to its like
+	prefix, ours := familyPrefix(f), f.Operations
+	if len(ours) == 0 { // which says nothing, and so is related only to its like
 		ours = []string{""}
 	}
 	for _, key := range tx.Keys(signatures, prefix) {
-		theirs := strings.Split(key[len(prefix):], kinSeparator)
+		theirs := strings.Split(key[len(prefix):], operationSeparator)
 		if within(theirs, ours) || within(ours, theirs) {
 			return key, len(theirs) > len(ours)
 		}
@@ -54,7 +54,7 @@ func kinOf(tx *store.Tx, f oracle.Failure) (key string, larger bool) {
 func bySignature(tx *store.Tx, sought identity) Finding {
 	id := tx.Get(signatures, digest(sought.signature))
 	if id == nil {
-		if key, _ := kinOf(tx, sought.failure); key != "" {
+		if key, _ := relatedKey(tx, sought.failure); key != "" {
 			id = tx.Get(signatures, key)
 		}
 	}
@@ -66,11 +66,11 @@ func bySignature(tx *store.Tx, sought identity) Finding {
 func fileSignature(tx *store.Tx, filed identity, id string) {
 	tx.Put(signatures, digest(filed.signature), []byte(id))
 	f := filed.failure
-	key, larger := kinOf(tx, f)
+	key, larger := relatedKey(tx, f)
 	if larger {
 		tx.Delete(signatures, key)
 	}
 	if f.Change != "" && (key == "" || larger) {
-		tx.Put(signatures, kinPrefix(f)+strings.Join(f.Operations, kinSeparator), []byte(id))
+		tx.Put(signatures, familyPrefix(f)+strings.Join(f.Operations, operationSeparator), []byte(id))
 	}
 }
