@@ -78,14 +78,11 @@ func addBlocks(tx *store.Tx, build string, more []byte, seen time.Time) {
 	for i, b := range more {
 		bitmap[i] |= b
 	}
-	if last.After(seen) {
-		seen = last
-	}
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.BestSpeed) // none of these can fail, with that level and a buffer
 	_, _ = w.Write(bitmap)
 	_ = w.Close()
-	coverage.Put(tx, build, reached{seen, packed.Bytes()})
+	coverage.Put(tx, build, reached{later(seen, last), packed.Bytes()})
 
 	builds, records := tx.Keys(store.Bucket(coverage), ""), coverage.All(tx, "")
 	if len(builds) > mostBuilds && len(builds) == len(records) {

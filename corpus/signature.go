@@ -29,6 +29,10 @@ func familyPrefix(f oracle.Failure) string {
 // operationSeparator joins the operations in a key.
 const operationSeparator = ", "
 
+func familyKey(f oracle.Failure) string {
+	return familyPrefix(f) + strings.Join(f.Operations, operationSeparator)
+}
+
 func within(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(op string) bool { return !slices.Contains(all, op) })
 }
@@ -71,6 +75,6 @@ func fileSignature(tx *store.Tx, filed identity, id string) {
 		tx.Delete(signatures, key)
 	}
 	if f.Change != "" && (key == "" || larger) {
-		tx.Put(signatures, familyPrefix(f)+strings.Join(f.Operations, operationSeparator), []byte(id))
+		tx.Put(signatures, familyKey(f), []byte(id))
 	}
 }

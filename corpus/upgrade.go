@@ -84,7 +84,7 @@ func loadUpgraded(tx *store.Tx, f Finding) Finding {
 func upgrade(tx *store.Tx) {
 	stale := slices.DeleteFunc(findings.All(tx, ""), func(f Finding) bool { return f.identity().isCurrent() })
 	// Of two findings that prove to be one, the more urgent takes the hits.
-	slices.SortStableFunc(stale, func(a, b Finding) int { return slices.Index(Statuses(), a.Status) - slices.Index(Statuses(), b.Status) })
+	slices.SortStableFunc(stale, func(a, b Finding) int { return slices.Index(urgency, a.Status) - slices.Index(urgency, b.Status) })
 	for _, old := range stale {
 		f := loadUpgraded(tx, old)
 		findings.Put(tx, f.ID, f)
@@ -112,7 +112,7 @@ func redirect(tx *store.Tx, oldSignature string, now oracle.Failure, id string) 
 	}
 	lead(digest(now.Signature()), []byte(id))
 	if related, _ := relatedKey(tx, now); related == "" && now.Change != "" {
-		lead(familyPrefix(now)+strings.Join(now.Operations, operationSeparator), []byte(id))
+		lead(familyKey(now), []byte(id))
 	}
 	if now.Kind != oracle.Miscompile {
 		now.Change, now.Condition, now.Operations = "", "", nil

@@ -49,15 +49,16 @@ func (j *job) leads() (leads []lead, err error) {
 	} else if j.machine {
 		return leads, nil
 	}
-	return append(leads, j.guesses()...), nil
+	return append(leads, guesses(j.Tools)...), nil
 }
 
-func (j *job) guesses() (leads []lead) {
+// guesses returns the usual ways to fail, for a file that names none.
+func guesses(tools oracle.Tools) (leads []lead) {
 	const origin = "trying the usual commands"
 	leads = []lead{{origin: origin, target: "embedded:opt"}, {origin: origin, target: "embedded:amdgpu"}, {origin: origin, target: "embedded:dxil"}}
 	for _, guess := range [][]string{{"opt", "-O2"}, {"llc", "-O2"}, {"opt", "-O3"}, {"llc", "-O0"}} {
 		// The one on the PATH may be the user's own build, or far older than the file.
-		installed := j.Tools.FindAll(guess[0])
+		installed := tools.FindAll(guess[0])
 		for i, program := range installed {
 			if args := []string{program, guess[1]}; i == len(installed)-1 || program == guess[0] {
 				leads = append(leads, lead{origin: origin, command: args}, lead{origin: origin, target: oracle.JoinCommand(args)})

@@ -139,8 +139,8 @@ func (j *job) lowerToMIR(ctx context.Context, f *failure) (*failure, error) {
 	if f.pinned.Kind == oracle.Miscompile || f.best.Case == nil || f.subject.options() == nil {
 		return nil, errors.New("--to-mir needs llc to crash, hang or break its verifier on IR")
 	}
-	t, isTarget := f.subject.(targetSubject)
-	if c, isCommand := f.subject.(commandSubject); isCommand && !isTarget {
+	t, _ := f.subject.(targetSubject)
+	if c, isCommand := f.subject.(commandSubject); isCommand {
 		var err error
 		if t.Target, err = oracle.NewTarget(ctx, oracle.JoinCommand(withoutFiles(c.Command)), oracle.Options{Timeout: j.timeout()}); err != nil {
 			return nil, err

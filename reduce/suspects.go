@@ -23,7 +23,7 @@ func Suspects(file *oracle.File, c *oracle.Case, tools oracle.Tools) (targets []
 	if targets != nil {
 		return targets
 	}
-	for _, guess := range (&job{FileOptions: FileOptions{Tools: tools}}).guesses() {
+	for _, guess := range guesses(tools) {
 		targets = append(targets, guess.target)
 	}
 	return slices.DeleteFunc(targets, func(target string) bool { return target == "" })

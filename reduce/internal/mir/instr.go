@@ -39,10 +39,8 @@ type parts struct {
 }
 
 func (in instr) parts() (p parts) {
-	rest := in.text
-	if results, after, found := strings.Cut(rest, " = "); found && hasResults.MatchString(results) {
-		p.results, rest = results, after
-	}
+	results, rest := in.sides()
+	p.results = results
 	rest, p.memory, _ = strings.Cut(rest, " :: ")
 	if m := opcodeWord.FindStringSubmatch(rest); m != nil {
 		p.flags, p.opcode, rest = m[1], m[2], rest[len(m[0]):]

@@ -19,8 +19,12 @@ type reachable struct {
 	newTypes   []*ir.Type
 }
 
+func newReachable(m *ir.Module) *reachable {
+	return &reachable{m: m, symbols: map[string]bool{}, nodes: map[uint32]bool{}, types: map[*ir.Type]bool{}, comdats: map[string]bool{}}
+}
+
 func findReachable(m *ir.Module, kept map[string]bool) *reachable {
-	r := &reachable{m: m, symbols: map[string]bool{}, nodes: map[uint32]bool{}, types: map[*ir.Type]bool{}, comdats: map[string]bool{}}
+	r := newReachable(m)
 	for s := range m.Symbols() {
 		if f := m.Func(s.Name()); kept[s.Name()] || f != nil && !f.IsDecl() {
 			r.value(s.Ref())

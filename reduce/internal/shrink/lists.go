@@ -54,7 +54,7 @@ func textsBy[K comparable](items []item, key func(item) K) map[K]map[string]bool
 
 // freeTuples returns those whose members LLVM gives no fixed places: all but what the metadata of its own kinds leads to.
 func freeTuples(m *ir.Module) map[uint32]*ir.Node {
-	fixed := &reachable{m: m, symbols: map[string]bool{}, nodes: map[uint32]bool{}, types: map[*ir.Type]bool{}}
+	fixed := newReachable(m)
 	note := func(list ir.Metas) {
 		fixed.metas(keepIf(list, func(attached ir.Meta) bool { return slices.Contains(shapedKinds, attached.Key()) }))
 	}
