@@ -11,6 +11,14 @@ import (
 	"github.com/irsift/irsift/corpus/internal/store"
 )
 
+// This file merges another database into this one, in one transaction. Each of their findings is
+// first matched to one of ours, by signature or by an ID that it has had, or else adopted. Their
+// signatures and aliases are led to it. Only then are the records joined, as a duplicate may name a
+// finding that comes later.
+//
+// Each field has a rule that changes nothing when it is applied twice: the later status and note stand,
+// the newer or else the smaller case, and hits are counted by run.
+
 // Merge adds what another database knows. The report has the findings that this
 // changed. Merging the same again changes nothing.
 func (db *DB) Merge(other *DB) (Report, error) {

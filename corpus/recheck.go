@@ -9,6 +9,11 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
+// This file replays findings. Each is read, replayed with the database unlocked, and then updated,
+// unless it has been marked meanwhile, or has been seen again though the replay passed. One failing case
+// keeps a finding open. To close it, its smallest case and all its samples must stop showing it, with no
+// doubt left such as an inconclusive run or an older compiler.
+
 // Outcome is what a recheck saw.
 type Outcome string
 

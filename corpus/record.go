@@ -7,6 +7,11 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
+// This file decides which finding a failing program belongs to. A program is filed twice. As it is
+// found, it is counted under a first signature, which several bugs may share. Once reduced it has a
+// final signature, and that may confirm the finding, join it to another, or start a new one. Both
+// signatures go on leading to a finding, so that later hits are counted without a reduction.
+
 // filing is one transaction of a run.
 type filing struct {
 	tx  *store.Tx

@@ -12,6 +12,13 @@ import (
 	"github.com/irsift/irsift/oracle"
 )
 
+// This file reduces a failure together with its command. The first verdict is pinned, and a candidate
+// counts only if it shows that one. Other failures that are met on the way are kept aside.
+//
+// The case goes first, as a small one makes every later test fast. Then come the passes, the case again
+// if dropping passes has changed it, the options, and a miscompile's inputs. For a miscompile the passes
+// and inputs are also reduced before the case, so that it cannot slip to another pass's bug.
+
 // failure is one pinned failure of a subject, being reduced.
 type failure struct {
 	subject

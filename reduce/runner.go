@@ -8,6 +8,13 @@ import (
 	"github.com/irsift/irsift/reduce/internal/search"
 )
 
+// This file runs the steps of a plan on a search, and checks the result.
+//
+// A cycle repeats its steps until a round gains nothing, and after each round sorts them by wins for
+// each test. The test is trusted at first, as asking it twice would double the cost of every reduction.
+// Only the result is tested again, and verified. If that fails, the runner bisects the earlier bests
+// for the last that holds, and goes on from there with repeated tests, or verifying each candidate.
+
 // runner decides which steps run, and how often.
 type runner[S any] struct {
 	search.Search[S]

@@ -6,6 +6,9 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file has the reductions of control flow. Each only rewires terminators and drops blocks. One
+// that sets body.reshaped has its phis, and the uses that have lost dominance, repaired by body.finish.
+
 func listBlocks(_ *State, f *ir.Func, add func(a, b int)) {
 	live := reachableBlocks(f)
 	for _, block := range slices.Concat(f.ReversePostorder()[1:], keepIf(f.Blocks(), func(b *ir.Block) bool { return !live[b] })) {

@@ -6,6 +6,10 @@ import (
 	"github.com/irsift/irsift/compiler/ir"
 )
 
+// This file collects garbage after each edit, by mark and sweep. The roots are the definitions of
+// functions, the named metadata, and the symbols that the state keeps. So no reduction has to delete the
+// declarations, variables, types or metadata that it leaves unused.
+
 // reachable is what a module's definitions of functions refer to.
 type reachable struct {
 	m       *ir.Module

@@ -7,6 +7,11 @@ import (
 	"github.com/irsift/irsift/reduce/internal/search"
 )
 
+// This file is the order of the reductions. A row is one step of the search: how its items are cut
+// at first, after how many failed tests in a row it gives up, and the reductions whose items it pools.
+// Rows that can remove much with few tests come first. The items of a pooled row are nearly all
+// expected to go, so one test most often settles the whole row.
+
 // Step is a step of the search over states.
 type Step = search.Step[*State]
 

@@ -8,6 +8,11 @@ import (
 	"github.com/irsift/irsift/compiler/ir/verify"
 )
 
+// This file narrows types. One value cannot change its type alone, so an item is a type, and applying
+// it rewrites every use in the module: signatures, instructions, constants and the names of intrinsics.
+// A cast that comes to have the same type on both sides goes. Whatever else no longer fits is left for
+// the verifier to refuse.
+
 // usedTypes lists the types of a module's values and variables, with their parts.
 func usedTypes(m *ir.Module) (list []*ir.Type) {
 	seen := map[*ir.Type]bool{nil: true}
