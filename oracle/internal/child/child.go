@@ -47,7 +47,7 @@ type Spec struct {
 // Tracer follows a child as a debugger does. Start and Follow are called on one thread.
 type Tracer interface {
 	Start(cmd *exec.Cmd) error
-	// Follow returns when the child has ended, and leaves it to be waited for.
+	// Follow returns at the latest when the child has ended, and leaves it to be waited for.
 	Follow(pid int)
 	// Delay returns how long the child has been held up since the last call. That is not counted as its time.
 	Delay() time.Duration

@@ -78,7 +78,7 @@ func newMap(ctx context.Context, program string, paths []string) (*Map, error) {
 // askVersion runs a tool under a tracer, to see that it works so.
 func askVersion(ctx context.Context, program string, t *tracer) error {
 	const patience = 30 * time.Second
-	exit, err := child.Run(ctx, child.Spec{Args: []string{program, "--version"}, Timeout: patience, Tracer: t})
+	exit, err := t.run(ctx, child.Spec{Args: []string{program, "--version"}, Timeout: patience})
 	switch {
 	case errors.Is(err, os.ErrPermission):
 		return errors.New("this system does not allow ptrace")

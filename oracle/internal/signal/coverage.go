@@ -18,8 +18,8 @@ import (
 //
 // The compiler's code is copied to a file in memory, and the first byte of each block is replaced
 // by a breakpoint there. A traced process gets that copy mapped over its own code. When it
-// stops at a breakpoint, the byte is put back in the copy, which mends this process and all
-// later ones. So a block costs one stop in a whole campaign, and known code runs at full speed.
+// has met a breakpoint, the byte is put back in the copy, which mends all later processes.
+// So a block costs one trap in a whole campaign, and known code runs at full speed.
 // Nothing is written to disk, and nothing outlives irsift.
 
 // Map says which blocks of one build have run. Blocks are numbered in the order of their
@@ -34,7 +34,6 @@ type Map struct {
 	callees   [][]uint32 // of each function
 	symbols   []symbol
 	stretches []stretch
-	cores     sync.Map // of those that a traced process is tied to
 
 	mu      sync.Mutex
 	state   []blockState
@@ -196,6 +195,13 @@ func (m *Map) hit(block uint32) (isNew bool, entered []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.mark(block, ranNow), m.entries[block]
+}
+
+// needsTracer reports whether some breakpoints must stay after their first hit, for a focus or for another tool.
+func (m *Map) needsTracer() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.entries) > 0 || m.files[0].foreign != nil
 }
 
 // Add marks blocks that have run elsewhere: in this campaign, or in an earlier one. It

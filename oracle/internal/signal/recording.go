@@ -46,10 +46,11 @@ const stallShare = 4
 func (r *Recording) Run(ctx context.Context, spec child.Spec) (child.Exit, error) {
 	t := &tracer{m: r.Map}
 	spec.Logs, spec.Stall = true, spec.Timeout/stallShare
+	run := child.Run
 	if r.Map != nil {
-		spec.Tracer = t
+		run = t.run
 	}
-	exit, err := child.Run(ctx, spec)
+	exit, err := run(ctx, spec)
 	if exit.OK() && err == nil {
 		r.Err = t.err
 	}

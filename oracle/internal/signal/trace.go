@@ -1,11 +1,14 @@
 package signal
 
 import (
+	"context"
 	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/irsift/irsift/oracle/internal/child"
 )
 
 // tracer follows one process, as a [child.Tracer]. With no map, it only sees what the process loads.
@@ -16,11 +19,15 @@ type tracer struct {
 	// unset has the variables to empty, each with its "=".
 	unset []string
 
-	program string
-	loaded  []mapping
-	stops   []stop
-	delay   atomic.Int64
-	err     error // why the process did not get the copy
+	program   string
+	loaded    []mapping
+	addresses []uint64 // of each file's code, as far as it has the copy
+	handler   *handler // or nil
+	stops     []stop
+	err       error // why the process did not get the copy
+
+	// delays counts the stops for the tracer since the process was last given time for them.
+	delays atomic.Int64
 }
 
 // stop is a block that ran while it had a breakpoint.
@@ -31,10 +38,46 @@ type stop struct {
 	entered []string // the names in focus whose function it starts
 }
 
-// stopTime is what a stop is taken to delay a process by. It is 5 to 30 µs on an idle machine.
+// hit is a breakpoint that a process has handled itself.
+type hit struct {
+	address uint64
+	logged  int64
+}
+
+// stopTime is what a stop is taken to delay a process by. It is 18 to 55 µs on an idle machine.
 const stopTime = 200 * time.Microsecond
 
-func (t *tracer) Delay() time.Duration { return time.Duration(t.delay.Swap(0)) }
+func (t *tracer) Delay() time.Duration { return time.Duration(t.delays.Swap(0)) * stopTime }
+
+// run is [child.Run] under the tracer. Its stops are complete afterwards.
+func (t *tracer) run(ctx context.Context, spec child.Spec) (child.Exit, error) {
+	spec.Tracer = t
+	exit, err := child.Run(ctx, spec)
+	if t.handler == nil {
+		return exit, err
+	}
+	for _, h := range t.handler.finish() {
+		if f, block := t.blockAt(h.address); f != nil {
+			isNew, _ := t.m.hit(block)
+			t.stops = append(t.stops, stop{block: block, logged: h.logged, isNew: isNew})
+		}
+	}
+	return exit, err
+}
+
+// blockAt returns the block that starts at an address, with its file, or else nil.
+func (t *tracer) blockAt(address uint64) (*codeFile, uint32) {
+	for i, start := range t.addresses {
+		f := &t.m.files[i]
+		if address-start >= uint64(f.size) {
+			continue
+		}
+		if block, found := t.m.blockAt(f.place + uint32(address-start)); found {
+			return f, block
+		}
+	}
+	return nil, 0
+}
 
 // mapping is executable memory of a process that shows a file from an offset on.
 type mapping struct {

@@ -18,16 +18,18 @@ import (
 //
 // The process starts as it always does, with its own files and environment. It is stopped at its
 // entry point, when the loader has done its work, and is made to call mmap, which lays the map's
-// copy over its code. From then on a SIGTRAP just after a block's first byte is ours: the block is
-// marked and mended, and the thread is set back by that byte. Any other signal is passed on.
+// copy over its code. If it can be given a [handler] too, it then goes on untraced.
+//
+// Otherwise a SIGTRAP just after a block's first byte is ours: the block is marked and
+// mended, and the thread is set back by that byte. Any other signal is passed on.
 //
 // The entry of a function in focus keeps its breakpoint in the copy, as each program that gets
 // there counts. It is mended in this process alone, until the next system call: the compiler
 // makes one whenever it logs that it turns to another function. A page that is written so no
 // longer shows the copy, and its other blocks must be mended in the process too.
 
-// copyFD is the first file after stderr.
-const copyFD = 3
+// These files follow stderr.
+const copyFD, handlerFD = 3, 4
 
 // Start turns off the randomising of addresses, if it may. LLVM hashes pointers, so that the
 // same program would otherwise run a few new blocks each time.
@@ -44,6 +46,12 @@ func (t *tracer) Start(cmd *exec.Cmd) error {
 	if t.m != nil {
 		cmd.ExtraFiles = []*os.File{t.m.copy.file}
 	}
+	if t.m != nil && !t.m.needsTracer() {
+		t.handler, _ = newHandler(len(t.m.blocks)) // without which it is only slower
+	}
+	if t.handler != nil {
+		cmd.ExtraFiles = append(cmd.ExtraFiles, t.handler.file)
+	}
 	t.log, _ = cmd.Stderr.(*os.File)
 	return cmd.Start()
 }
@@ -54,20 +62,14 @@ type tracee struct {
 	pid       int
 	entry     uint64
 	entryCode [3]byte
-	addresses []uint64        // of each file's code, as far as it has the copy
+	isHandled bool            // and needs no tracer
 	private   map[uint64]bool // pages that have been written
 	mended    []uint64        // entries of functions in focus
-	unpin     func()          // or nil, until it shares a core with this thread
 }
 
-// Follow returns when the process has ended. Once that is killed, any request may fail; the next wait tells.
+// Follow returns when the process has ended, or has its handler. Once that is killed, any request may fail; the next wait tells.
 func (t *tracer) Follow(pid int) {
 	p := &tracee{tracer: t, pid: pid, private: map[uint64]bool{}}
-	defer func() {
-		if p.unpin != nil {
-			p.unpin()
-		}
-	}()
 	t.err = errors.New("it ended before it reached its entry point")
 	for started := false; ; started = true {
 		thread, status, alive := p.wait()
@@ -91,9 +93,13 @@ func (t *tracer) Follow(pid int) {
 		case signal == unix.SIGTRAP && p.takeTrap(thread):
 			signal = 0
 		}
-		if len(p.mended) > 0 {
+		switch {
+		case p.isHandled:
+			_ = unix.PtraceDetach(thread)
+			return
+		case len(p.mended) > 0:
 			_ = unix.PtraceSyscall(thread, int(signal))
-		} else {
+		default:
 			_ = unix.PtraceCont(thread, int(signal))
 		}
 	}
@@ -169,20 +175,6 @@ func (p *tracee) takeTrap(thread int) bool {
 	return true
 }
 
-// blockAt returns the block that starts at an address, with its file, or else nil.
-func (p *tracee) blockAt(address uint64) (*codeFile, uint32) {
-	for i, start := range p.addresses {
-		f := &p.m.files[i]
-		if address-start >= uint64(f.size) {
-			continue
-		}
-		if block, found := p.m.blockAt(f.place + uint32(address-start)); found {
-			return f, block
-		}
-	}
-	return nil, 0
-}
-
 func (p *tracee) mend(thread int, block uint32, address uint64) {
 	s := stop{block: block}
 	s.isNew, s.entered = p.m.hit(block)
@@ -190,13 +182,10 @@ func (p *tracee) mend(thread int, block uint32, address uint64) {
 		s.logged, _ = p.log.Seek(0, io.SeekCurrent) // without it, the block is no program's
 	}
 	p.stops = append(p.stops, s)
-	if p.unpin == nil && len(p.stops)%manyStops == 0 {
-		p.unpin = shareCore(thread, &p.m.cores)
-	}
 	if s.entered != nil {
 		p.mended = append(p.mended, address)
 	} else { // which can stop the process again and again, and must not keep it from timing out
-		p.delay.Add(int64(stopTime))
+		p.delays.Add(1)
 	}
 	if s.entered != nil || p.private[address/pageSize] {
 		_ = p.poke(thread, address, p.m.first[block])
@@ -214,31 +203,53 @@ func (p *tracee) overlay(regs unix.PtraceRegs) error {
 		p.program, err = os.Readlink(p.file("exe"))
 		return err
 	}
+	c := &caller{p, regs}
+	var handlerAt uint64
+	refusal := errors.ErrUnsupported // of any step towards a handler
+	if p.handler != nil {
+		handlerAt, refusal = p.handler.mapInto(c)
+	}
 	for _, f := range p.m.files {
 		address, found := addressOf(f, p.loaded)
 		if !found {
 			return fmt.Errorf("%s has changed", f.path)
 		}
-		regs.Rax, regs.Rdi, regs.Rsi, regs.Rdx = unix.SYS_MMAP, address, uint64(f.size), unix.PROT_READ|unix.PROT_EXEC
-		regs.R10, regs.R8, regs.R9 = unix.MAP_PRIVATE|unix.MAP_FIXED, copyFD, uint64(f.place)
-		if result, err := p.systemCall(regs); err != nil || result != address {
+		size := uint64(f.size)
+		if refusal == nil {
+			refusal = moveAside(c, address, size)
+		}
+		if _, err := c.call(unix.SYS_MMAP, address, size, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_PRIVATE|unix.MAP_FIXED, copyFD, uint64(f.place)); err != nil {
 			return errors.New("this system does not let it run code from a file in memory")
+		}
+		if refusal == nil {
+			_, refusal = c.call(unix.SYS_MPROTECT, address, size, unix.PROT_READ|unix.PROT_WRITE|unix.PROT_EXEC)
 		}
 		p.addresses = append(p.addresses, address)
 	}
+	p.isHandled = refusal == nil && activate(c, handlerAt) == nil
 	return nil
 }
 
-// systemCall makes the process run that one instruction where it stands.
-func (p *tracee) systemCall(regs unix.PtraceRegs) (result uint64, err error) {
-	err = errors.Join(p.poke(p.pid, regs.Rip, 0x0f, 0x05), unix.PtraceSetRegs(p.pid, &regs))
+// caller makes a process execute system calls, at the address in its registers.
+type caller struct {
+	*tracee
+	regs unix.PtraceRegs
+}
+
+func (c *caller) call(number uint64, arguments ...uint64) (result uint64, err error) {
+	regs, six := c.regs, [6]uint64{}
+	copy(six[:], arguments)
+	regs.Rax, regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8, regs.R9 = number, six[0], six[1], six[2], six[3], six[4], six[5]
+	err = errors.Join(c.poke(c.pid, regs.Rip, 0x0f, 0x05), unix.PtraceSetRegs(c.pid, &regs))
 	if err == nil {
-		err = unix.PtraceSingleStep(p.pid)
+		err = unix.PtraceSingleStep(c.pid)
 	}
 	if err != nil {
 		return 0, err
 	}
-	p.wait()
-	err = unix.PtraceGetRegs(p.pid, &regs)
+	c.wait()
+	if err = unix.PtraceGetRegs(c.pid, &regs); err == nil && int64(regs.Rax) < 0 {
+		err = unix.Errno(-regs.Rax)
+	}
 	return regs.Rax, err
 }

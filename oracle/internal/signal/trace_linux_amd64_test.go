@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/arch/x86/x86asm"
+
 	"github.com/irsift/irsift/oracle/internal/child"
 )
 
@@ -105,12 +107,39 @@ func TestAFunctionInFocusIsSeenForEachProgram(t *testing.T) {
 
 func TestATracedCompilerFailsAsItWouldAlone(t *testing.T) {
 	program, _ := buildCompiler(t, false)
-	m := must(new(Builds).Of(t.Context(), program))
-	if _, exit := record(t, m, time.Minute, program, "trap"); exit.Signal != "SIGTRAP" {
-		t.Errorf("its own trap ends it with %+v", exit)
+	for _, keepsTracer := range []bool{false, true} {
+		m := must(new(Builds).Of(t.Context(), program))
+		if keepsTracer {
+			m.FocusOnFunctions("llvm::rareF")
+		}
+		for _, trap := range []string{"trap", "debugtrap"} {
+			if r, exit := record(t, m, time.Minute, program, trap); exit.Signal != "SIGTRAP" || len(r.Owners[trap].Blocks) == 0 {
+				t.Errorf("tracer %v: its own %s ends it with %+v, after %v", keepsTracer, trap, exit, r.Stopped)
+			}
+		}
+		if r, exit := record(t, m, 200*time.Millisecond, program, "hang"); exit.Exceeded != child.Time || len(r.Stopped) == 0 {
+			t.Errorf("tracer %v: a hang ends with %+v, after %v", keepsTracer, exit, r.Stopped)
+		}
 	}
-	if _, exit := record(t, m, 200*time.Millisecond, program, "hang"); exit.Exceeded != child.Time {
-		t.Errorf("a hang ends with %+v", exit)
+}
+
+func TestAProcessHandlesItsOwnBreakpoints(t *testing.T) {
+	program, _ := buildCompiler(t, true)
+	tracer := &tracer{m: must(new(Builds).Of(t.Context(), program))}
+	exit := must(tracer.run(t.Context(), child.Spec{Args: []string{program, "r"}, Timeout: time.Minute}))
+	if !exit.OK() || len(tracer.stops) == 0 || tracer.Delay() > 0 {
+		t.Errorf("%+v, with %d stops", exit, len(tracer.stops))
+	}
+}
+
+func TestTheHandlerIsWhatItsListingSays(t *testing.T) {
+	for line := range strings.Lines(strings.TrimSpace(handlerCode) + returnCode) {
+		code := assemble(line)
+		instruction, err := x86asm.Decode(code, 64)
+		mnemonic := strings.ToLower(instruction.Op.String())
+		if _, said, _ := strings.Cut(line, "#"); err != nil || instruction.Len != len(code) || !strings.Contains(said, " "+mnemonic) {
+			t.Errorf("%s is %v: %v", line, instruction, err)
+		}
 	}
 }
 

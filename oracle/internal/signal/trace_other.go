@@ -16,3 +16,7 @@ type sharedCode struct{ bytes []byte }
 
 func newSharedCode(int64) (*sharedCode, error) { return nil, errSystem }
 func (*sharedCode) close()                     {}
+
+type handler struct{}
+
+func (*handler) finish() []hit { return nil }

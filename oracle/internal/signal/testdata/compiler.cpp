@@ -14,6 +14,8 @@ int LICMPass::run(char program) {
     return rareFold(program);
   if (program == 't')
     raise(5); // SIGTRAP
+  if (program == 'd')
+    __builtin_debugtrap();
   while (program == 'h') {
   }
   return 1;
@@ -30,11 +32,13 @@ int compile(const char *program) {
 
 #ifdef TOOL
 extern "C" int printf(const char *, ...);
+extern "C" void (*signal(int, void (*)(int)))(int);
 namespace llvm {
 int compile(const char *);
 }
 
 int main(int count, char **programs) {
+  signal(5, nullptr); // sets the action of SIGTRAP, as LLVM does
   for (int i = 1; i < count && programs[i][0] != '-'; i++)
     printf("%d ", llvm::compile(programs[i]));
 }
