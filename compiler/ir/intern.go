@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"weak"
@@ -67,6 +68,9 @@ var recent [1 << recentBits]atomic.Pointer[Type]
 const recentBits = 13
 
 func intern(s shape) *Type {
+	if h := s.home(); h != nil {
+		return h.intern(s)
+	}
 	hash := uint64(s.kind) + s.n<<8
 	if s.elem != nil {
 		hash += s.elem.id << 20
@@ -93,10 +97,53 @@ func lookUp(s shape) *Type {
 	if t != nil {
 		return t
 	}
-	t = primitive(s.kind, s.name, s.n)
-	t.flag, t.elem, t.fields, t.ints = s.flag, s.elem, slices.Clone(s.fields), slices.Clone(s.ints)
+	return register(string(key), s.newType())
+}
+
+func (s *shape) newType() *Type {
+	t := primitive(s.kind, strings.Clone(s.name), s.n)
+	t.flag, t.elem, t.fields, t.ints, t.home = s.flag, s.elem, slices.Clone(s.fields), slices.Clone(s.ints), s.home()
 	t.erased = erase(t)
-	return register(string(key), t)
+	return t
+}
+
+// home interns the types that are made of a named struct, and of none that is newer. They
+// die with its module, and so are spared the weak table, which costs the collector dearly.
+type home struct {
+	id    uint64 // of the struct
+	mu    sync.Mutex
+	types map[string]*Type
+}
+
+// home returns nil if the shape has no named struct in it.
+func (s *shape) home() (newest *home) {
+	if s.elem != nil {
+		newest = s.elem.home
+	}
+	for _, field := range s.fields {
+		if h := field.home; h != nil && (newest == nil || h.id > newest.id) {
+			newest = h
+		}
+	}
+	return newest
+}
+
+func (h *home) intern(s shape) *Type {
+	key := s.appendKey(make([]byte, 0, 64))
+	h.mu.Lock()
+	t := h.types[string(key)]
+	h.mu.Unlock()
+	if t != nil {
+		return t
+	}
+	t = s.newType() // which interns its erased twin, perhaps here
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if raced := h.types[string(key)]; raced != nil {
+		return raced
+	}
+	h.types[string(key)] = t
+	return t
 }
 
 func register(key string, t *Type) *Type {

@@ -21,13 +21,22 @@ func IntrinsicBase(name string) string {
 	return base
 }
 
+// startsWithType runs for each dot of each call that a pass looks at, so it compares no more than it must.
 func startsWithType(s string) bool {
-	for _, prefix := range [...]string{"i", "f", "p", "v", "a", "bf", "nxv", "ppcf"} {
-		if rest, ok := strings.CutPrefix(s, prefix); ok && rest != "" && rest[0] >= '0' && rest[0] <= '9' {
-			return true
-		}
+	letters := 0
+	for letters < len(s) && 'a' <= s[letters] && s[letters] <= 'z' {
+		letters++
 	}
-	return strings.HasPrefix(s, "s_") || strings.HasPrefix(s, "sl_")
+	if letters == len(s) {
+		return false
+	}
+	switch next := s[letters]; s[:letters] {
+	case "i", "f", "p", "v", "a", "bf", "nxv", "ppcf":
+		return '0' <= next && next <= '9'
+	case "s", "sl":
+		return next == '_'
+	}
+	return false
 }
 
 // Intrinsic returns the [IntrinsicBase] of the function that v calls, or "".

@@ -112,3 +112,20 @@ func TestIntrinsicBase(t *testing.T) {
 		}
 	}
 }
+
+func TestTypesOfNamedStructsAreInterned(t *testing.T) {
+	older, newer := NamedStruct("s"), NamedStruct("s")
+	of := func(a, b *Type) *Type { return FuncType(PointerType(a, 0), []*Type{ArrayType(2, b)}, false) }
+	made := make(chan *Type)
+	for range 4 {
+		go func() { made <- of(older, newer) }()
+	}
+	for range 4 {
+		if got := <-made; got != of(older, newer) || got == of(newer, older) || got == of(older, older) {
+			t.Errorf("%s is not the one pointer for its type", got)
+		}
+	}
+	if of(older, newer).Erased() != of(newer, newer).Erased() {
+		t.Error("what a pointer points to tells erased types apart")
+	}
+}

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -37,6 +38,7 @@ type Type struct {
 	fields []*Type
 	ints   []uint64 // of a target type
 	erased *Type    // the same type with opaque pointers
+	home   *home    // nil unless it is a named struct, or is made of one
 
 	facts  atomic.Pointer[typeFacts]
 	layout atomic.Pointer[typeLayout]
@@ -118,8 +120,8 @@ func TargetType(name string, types []*Type, ints []uint64) *Type {
 // NamedStruct returns a new struct type, distinct from all others, and opaque
 // until [Type.SetBody].
 func NamedStruct(name string) *Type {
-	t := primitive(KindStruct, name, 0)
-	t.named, t.opaque = true, true
+	t := primitive(KindStruct, strings.Clone(name), 0) // or it would keep a parser's whole text alive
+	t.named, t.opaque, t.home = true, true, &home{id: t.id, types: map[string]*Type{}}
 	return t
 }
 
