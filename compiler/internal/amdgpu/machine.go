@@ -66,11 +66,11 @@ const (
 type operand struct {
 	kind    kind
 	negated bool
+	bits    uint32
 	count   int
 	// Before allocation, first counts within the virtual register. After it,
 	// first is the number of a real one.
 	virtual, first int
-	bits           uint32
 	text           string
 }
 
@@ -113,12 +113,12 @@ func (o operand) dwords() []operand {
 
 // register is a virtual register of one to four dwords.
 type register struct {
-	file   kind
 	size   int
+	file   kind
 	pinned bool // the convention has set place
 	// Allocate sets the rest. It is live from start to end.
-	start, end int
 	spilled    bool
+	start, end int
 	place      int       // the real register, or the spill slot
 	hint       *register // which it is a copy of
 }
@@ -193,7 +193,7 @@ func (f *Func) assign(name string, operands ...operand) *instr {
 // compute adds an instruction that writes a new register.
 func (f *Func) compute(name string, file kind, size int, sources ...operand) operand {
 	result := f.newRegister(file, size)
-	f.assign(name, append([]operand{result}, sources...)...)
+	f.assign(name, append(append(make([]operand, 0, 1+len(sources)), result), sources...)...)
 	return result
 }
 

@@ -70,7 +70,7 @@ func (s *selector) access(v *ir.Value) value {
 	// emit puts the data first in a load, and after the address in a store.
 	emit := func(name string, q queue, limit uint64, after ...operand) {
 		base, offset := s.address(pointer, limit)
-		operands := []operand{data, s.tuple(vgpr, base...)}
+		operands := append(make([]operand, 0, 2+len(after)), data, s.tuple(vgpr, base...))
 		if stores {
 			slices.Reverse(operands)
 		}
@@ -78,8 +78,11 @@ func (s *selector) access(v *ir.Value) value {
 	}
 	switch global := space == globalSpace || space == constantSpace || space == constant32Space; {
 	case space == privateSpace:
+		name := accessNames[min(size, 4)].load
+		if stores {
+			name = accessNames[min(size, 4)].store
+		}
 		for i, dword := range data.dwords() {
-			name := map[bool]string{false: accessNames[min(size, 4)].load, true: accessNames[min(size, 4)].store}[stores]
 			s.scratchAccess("buffer"+name, !stores, dword, s.scratchAddress(s.of(pointer)[0], uint32(4*i)), uint32(4*i))
 		}
 	case space == localSpace:

@@ -46,7 +46,9 @@ func symbol(name string) string {
 }
 
 func (f *Func) append(out []byte, index int) []byte {
+	const usualLine, directives = 36, 1024 // in bytes
 	name := symbol(f.fn.Name())
+	out = slices.Grow(out, usualLine*len(f.code)+directives)
 	out = fmt.Appendf(out, "\t.text\n\t.globl %[1]s\n\t.p2align 8\n\t.type %[1]s,@function\n%[1]s:\n", name)
 	targets := make([]bool, entryOf(len(f.blocks)))
 	for _, in := range f.code {

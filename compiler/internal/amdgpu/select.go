@@ -33,8 +33,9 @@ type selector struct {
 func Select(f *Func) {
 	n := f.fn.NumValues()
 	s := &selector{Func: f, values: make([]value, n), incoming: make([]value, n), read: make([]bool, n)}
-	s.code = make([]instr, 0, 2*n)
+	instrs := 0
 	for v := range f.fn.Instrs() {
+		instrs++
 		for i, arg := range v.Args() {
 			if decides := i == 0 && (v.Op() == ir.OpSelect || v.Op() == ir.OpBr); arg.IsLocal() && (!decides || !isComparisonIn(arg, v.Block())) {
 				s.read[arg.ID()] = true
@@ -47,6 +48,7 @@ func Select(f *Func) {
 			s.incoming[v.ID()] = s.newValue(file, sizeOf(v.Type()))
 		}
 	}
+	s.code, s.registers = make([]instr, 0, 2*instrs), slices.Grow(s.registers, 3*instrs/2)
 	s.placeLocalVariables()
 	s.takeArguments()
 	for at, b := range f.blocks {
@@ -72,8 +74,11 @@ func sizeOf(t *ir.Type) (n int) {
 
 func (s *selector) newValue(file kind, size int) (v value) {
 	const longestTuple = 4
-	for len(v) < size {
-		v = append(v, s.newRegister(file, min(size-len(v), longestTuple)).dwords()...)
+	for v = make(value, 0, size); len(v) < size; {
+		tuple := s.newRegister(file, min(size-len(v), longestTuple))
+		for i := range tuple.count {
+			v = append(v, tuple.dword(i))
+		}
 	}
 	return v
 }

@@ -12,6 +12,7 @@ type spiller struct {
 	temporaries [numFiles]int // the first of each file
 	lanes       int           // the first VGPR whose lanes hold SGPRs
 	area        uint32        // the address of the slots in scratch
+	virtual     []operand     // those of the current instruction, as they were
 }
 
 // mostTemporaries is what one instruction can need: three doubles.
@@ -34,17 +35,20 @@ func (f *Func) applyAllocation(slots [numFiles]int) {
 }
 
 func (s *spiller) instruction(in instr) {
-	virtual, next := slices.Clone(in.operands), s.temporaries
+	s.virtual = append(s.virtual[:0], in.operands...)
+	virtual, next := s.virtual, s.temporaries
 	for i, o := range virtual {
 		if !o.isRegister() {
 			continue
 		}
 		r, now := s.registers[o.virtual], &in.operands[i]
 		now.virtual, now.first = 0, r.place+o.first
+		if !r.spilled {
+			continue
+		}
 		// One source is reloaded once: a second SGPR would not fit the constant bus.
 		earlier := slices.IndexFunc(virtual[:i], func(p operand) bool { return p.neg() == o.neg() })
 		switch {
-		case !r.spilled:
 		case i == 0 && in.defines:
 			now.first = s.temporaries[o.kind]
 		case earlier > 0 || earlier == 0 && !in.defines:

@@ -142,7 +142,7 @@ func operation(v *ir.Value) string {
 	return name
 }
 
-func number[T int | uint64](n T) *ir.Value { return ir.ConstBits(ir.I32, uint64(n)) }
+func number[T int | uint64](n T) *ir.Value { return lower.Int32(n) }
 
 // isScalar reports whether DXIL can hold a t in memory.
 func isScalar(t *ir.Type) bool {

@@ -71,40 +71,40 @@ func (b *Builder) times(x *ir.Value, n uint64) *ir.Value {
 	return b.Op(ir.OpMul, x, ir.ConstBits(x.Type(), n))
 }
 
-// pieces calls access for each naturally aligned piece of a t at p, and returns
-// false if t is one already.
-func (b *Builder) pieces(t *ir.Type, p Place, access func(piece *ir.Type, at Place, bit int)) bool {
-	size := b.Layout.StoreSize(t)
-	unit := min(p.Align, widestAccess, 1<<(bits.Len64(size)-1))
-	if uint64(b.Layout.Bits(t)) == 8*unit {
-		return false
-	}
+// firstPiece returns the bytes of the widest naturally aligned access that a t at p can start with.
+func (b *Builder) firstPiece(t *ir.Type, p Place) uint64 {
+	return min(p.Align, widestAccess, 1<<(bits.Len64(b.Layout.StoreSize(t))-1))
+}
+
+func (b *Builder) isOnePiece(t *ir.Type, p Place) bool {
+	return uint64(b.Layout.Bits(t)) == 8*b.firstPiece(t, p)
+}
+
+// pieces calls access for each naturally aligned piece of a t at p.
+func (b *Builder) pieces(t *ir.Type, p Place, access func(piece *ir.Type, at Place, bit int)) {
+	size, unit := b.Layout.StoreSize(t), b.firstPiece(t, p)
 	for offset := uint64(0); offset < size; offset += unit {
 		for unit > size-offset {
 			unit /= 2
 		}
 		access(ir.IntType(8*int(unit)), b.At(p, offset), 8*int(offset))
 	}
-	return true
 }
 
 func (b *Builder) splitLoad(t *ir.Type, p Place) *ir.Value {
-	x := ir.Zero(ir.IntType(8 * int(b.Layout.StoreSize(t))))
-	if !b.pieces(t, p, func(piece *ir.Type, at Place, bit int) { x = b.Deposit(x, b.Load(piece, at), bit) }) {
+	if b.isOnePiece(t, p) {
 		return nil
 	}
+	x := ir.Zero(ir.IntType(8 * int(b.Layout.StoreSize(t))))
+	b.pieces(t, p, func(piece *ir.Type, at Place, bit int) { x = b.Deposit(x, b.Load(piece, at), bit) })
 	return b.FromBits(b.Cast(ir.OpTrunc, x, ir.IntType(b.Layout.Bits(t))), t)
 }
 
 func (b *Builder) splitStore(x *ir.Value, p Place) *ir.Value {
-	var pattern *ir.Value
-	if !b.pieces(x.Type(), p, func(piece *ir.Type, at Place, bit int) {
-		if pattern == nil {
-			pattern = b.Bits(x)
-		}
-		b.Store(b.Field(pattern, bit, piece), at)
-	}) {
+	if b.isOnePiece(x.Type(), p) {
 		return nil
 	}
+	pattern := b.Bits(x)
+	b.pieces(x.Type(), p, func(piece *ir.Type, at Place, bit int) { b.Store(b.Field(pattern, bit, piece), at) })
 	return Gone
 }

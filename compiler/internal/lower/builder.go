@@ -27,24 +27,58 @@ type Rule func(b *Builder, v *ir.Value) *ir.Value
 // Gone replaces an instruction that has no result.
 var Gone = ir.Poison(ir.Void)
 
+// smallInt32s are made once, as lanes' indices and DXIL's opcodes are much of what a backend allocates.
+var smallInt32s = func() (list [256]*ir.Value) {
+	for n := range list {
+		list[n] = ir.ConstInt(ir.I32, int64(n))
+	}
+	return list
+}()
+
+// Int32 returns an i32 constant, which may be shared.
+func Int32[T int | uint64](n T) *ir.Value {
+	if uint64(n) < uint64(len(smallInt32s)) {
+		return smallInt32s[n]
+	}
+	return ir.ConstBits(ir.I32, uint64(n))
+}
+
 // Add appends an instruction, and returns what stands for it.
 func (b *Builder) Add(v *ir.Value) *ir.Value {
-	now := fold(v)
-	if now == nil && b.rule != nil {
-		now = b.rule(b, v)
+	if folded := fold(v); folded != nil {
+		return b.replaced(folded)
 	}
-	if now == nil {
-		return b.block.Append(v)
+	return b.addUnfolded(v)
+}
+
+// addUnfolded is for callers that fold first, to spare themselves making an instruction.
+func (b *Builder) addUnfolded(v *ir.Value) *ir.Value {
+	if b.rule != nil {
+		if now := b.rule(b, v); now != nil {
+			return b.replaced(now)
+		}
 	}
+	return b.block.Append(v)
+}
+
+func (b *Builder) replaced(now *ir.Value) *ir.Value {
 	b.changed = true
 	return now
 }
 
 // Op adds a two-operand instruction.
-func (b *Builder) Op(op ir.Op, x, y *ir.Value) *ir.Value { return b.Add(ir.Binary(op, 0, x, y)) }
+func (b *Builder) Op(op ir.Op, x, y *ir.Value) *ir.Value {
+	if folded := foldBinary(op, x, y); folded != nil {
+		return b.replaced(folded)
+	}
+	return b.addUnfolded(ir.Binary(op, 0, x, y))
+}
 
 // OpInt adds a two-operand instruction whose second operand is a number.
 func (b *Builder) OpInt(op ir.Op, x *ir.Value, n int) *ir.Value {
+	if x.Type() == ir.I32 {
+		return b.Op(op, x, Int32(n))
+	}
 	return b.Op(op, x, ir.ConstInt(x.Type(), int64(n)))
 }
 
@@ -64,7 +98,10 @@ func (b *Builder) Cast(op ir.Op, x *ir.Value, t *ir.Type) *ir.Value {
 	if x.Type().Erased() == t.Erased() {
 		return x
 	}
-	return b.Add(ir.NewValue(op, t, x))
+	if folded := foldCast(op, x, t); folded != nil {
+		return b.replaced(folded)
+	}
+	return b.addUnfolded(ir.NewValue(op, t, x))
 }
 
 // Resize truncates an integer, or widens it with a zext or a sext.
@@ -111,7 +148,10 @@ func (b *Builder) Deposit(into, x *ir.Value, offset int) *ir.Value {
 
 // Lane returns a lane of a vector.
 func (b *Builder) Lane(x *ir.Value, i int) *ir.Value {
-	return b.Add(ir.NewValue(ir.OpExtractElement, x.Type().Elem(), x, ir.ConstInt(ir.I32, int64(i))))
+	if x.Op() == ir.OpAggregate && i < x.Type().Len() {
+		return b.replaced(x.Member(i))
+	}
+	return b.Add(ir.NewValue(ir.OpExtractElement, x.Type().Elem(), x, Int32(i)))
 }
 
 // Vector makes a vector of lanes.
@@ -125,7 +165,7 @@ func (b *Builder) Vector(lanes ...*ir.Value) *ir.Value {
 	}
 	v := ir.Zero(t)
 	for i, lane := range lanes {
-		v = b.Add(ir.NewValue(ir.OpInsertElement, t, v, lane, ir.ConstInt(ir.I32, int64(i))))
+		v = b.Add(ir.NewValue(ir.OpInsertElement, t, v, lane, Int32(i)))
 	}
 	return v
 }
@@ -170,8 +210,11 @@ func (b *Builder) PlaceOf(v *ir.Value) Place {
 
 // At returns the place so many bytes on.
 func (b *Builder) At(p Place, offset uint64) Place {
+	if offset == 0 {
+		return p
+	}
 	both := p.Align | offset
-	return Place{b.Advance(p.Pointer, ir.ConstInt(ir.I64, int64(offset))), both & -both, p.Flags}
+	return Place{b.Advance(p.Pointer, ir.ConstBits(b.IndexType(p.Pointer), offset)), both & -both, p.Flags}
 }
 
 // Load adds a load.

@@ -10,7 +10,7 @@ import (
 // knows only what expansions leave behind when an operand is constant.
 func fold(v *ir.Value) *ir.Value {
 	switch op := v.Op(); {
-	case op.Class() == ir.ClassIntBinary && v.Type().IsInt():
+	case op.Class() == ir.ClassIntBinary:
 		return foldBinary(op, v.Arg(0), v.Arg(1))
 	case op.Class() == ir.ClassCast:
 		return foldCast(op, v.Arg(0), v.Type())
@@ -37,6 +37,9 @@ var folds = map[ir.Op]func(x, y uint64) uint64{
 
 func foldBinary(op ir.Op, x, y *ir.Value) *ir.Value {
 	t := x.Type()
+	if !t.IsInt() {
+		return nil
+	}
 	if x.IsConst() && !y.IsConst() && op.IsCommutative() {
 		x, y = y, x
 	}

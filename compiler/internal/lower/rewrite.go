@@ -25,7 +25,7 @@ type rewriter struct {
 	constant func(*ir.Value) *ir.Value // nil, or what to make of a constant operand
 	// By the IDs of the old values:
 	whole []*ir.Value   // what stands for one; nil if it has only parts
-	split [][]*ir.Value // its parts
+	split [][]*ir.Value // its parts; nil without a splitter
 	// phis holds each old block's phis as they were.
 	phis [][]*ir.Value
 }
@@ -41,11 +41,14 @@ func (c *Context) Rewrite(f *ir.Func, rule Rule) bool {
 func (c *Context) newRewriter(f *ir.Func) *rewriter {
 	return &rewriter{
 		Builder: Builder{Context: c, Layout: c.Module.Layout(), f: f, changed: f.RemoveUnreachable()},
-		whole:   make([]*ir.Value, f.NumValues()), split: make([][]*ir.Value, f.NumValues()), phis: make([][]*ir.Value, f.NumBlocks()),
+		whole:   make([]*ir.Value, f.NumValues()), phis: make([][]*ir.Value, f.NumBlocks()),
 	}
 }
 
 func (r *rewriter) run() bool {
+	if r.splitter != nil {
+		r.split = make([][]*ir.Value, len(r.whole))
+	}
 	order := r.f.ReversePostorder()
 	for _, block := range order {
 		r.phis[block.ID()] = block.Phis()
@@ -87,6 +90,7 @@ func (r *rewriter) rebuild(block *ir.Block) {
 	for _, phi := range phis {
 		if r.whole[phi.ID()] != nil {
 			block.Append(phi)
+			continue
 		}
 		for _, part := range r.split[phi.ID()] {
 			block.Append(part)
@@ -130,6 +134,7 @@ func (r *rewriter) supply(old, succ *ir.Block) func() {
 				if r.whole[phi.ID()] != nil {
 					phi.SetArg(edge, values[i][0])
 					phi.SetBlock(edge, r.block)
+					continue
 				}
 				for n, part := range r.split[phi.ID()] {
 					part.AddIncoming(values[i][n], r.block)

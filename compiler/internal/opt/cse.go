@@ -34,7 +34,7 @@ func remember[T *ir.Value | available | place](list []T, item T) []T {
 func CSE(c *Context, f *ir.Func) bool {
 	pruned := f.RemoveUnreachable()
 	cfg, e := ir.NewCFG(f), edits{}
-	seen, atExit := map[expression][]*ir.Value{}, make([][]available, f.NumBlocks())
+	seen, atExit := make(map[expression][]*ir.Value, f.NumValues()/2), make([][]available, f.NumBlocks())
 	for _, b := range cfg.Order() {
 		var memory []available
 		if preds := cfg.Preds(b); len(preds) == 1 {

@@ -62,7 +62,7 @@ func (c *Context) rewrite(f *ir.Func, apply rule) bool {
 	return c.untilStable(func() (changed bool) {
 		r, e := rewriter{Context: c}, edits{}
 		for _, b := range f.ReversePostorder() {
-			r.instrs = r.instrs[:0]
+			r.instrs = slices.Grow(r.instrs[:0], len(b.Instrs()))
 			for _, v := range b.Instrs() {
 				if len(e) > 0 {
 					v.MapOperands(e.resolve)

@@ -11,6 +11,9 @@ import (
 // short conditional blocks into selects.
 func SimplifyCFG(c *Context, f *ir.Func) bool {
 	return c.untilStable(func() bool {
+		if len(f.Blocks()) == 1 { // whose exit leads nowhere, as nothing can branch to the entry
+			return false
+		}
 		changed := foldBranches(f)
 		changed = f.RemoveUnreachable() || changed
 		changed = mergeBlocks(f) || changed
