@@ -46,7 +46,7 @@ const (
 func Parse(text string, arch Arch) *Module {
 	p := &parser{Module: &Module{
 		arch: arch, labels: map[string]int{}, data: map[string]*region{}, settings: map[string]map[string]string{}, got: map[string]uint64{},
-		implicit: map[int][]operand{},
+		implicit: map[int][]operand{}, lines: make([]string, 0, strings.Count(text, "\n")+1),
 	}, inText: true}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == ".amdgpu_metadata" {
@@ -163,6 +163,9 @@ func (p *parser) directive(name, rest string) {
 }
 
 func parseInt(s string) (uint64, bool) {
+	if s == "" || s[0] > '9' { // an error from strconv would be allocated
+		return 0, false
+	}
 	if n, err := strconv.ParseInt(s, 0, 64); err == nil {
 		return uint64(n), true
 	}

@@ -37,7 +37,7 @@ func init() {
 	})
 
 	define("s_set_gpr_idx_on", func(w *wave, in *instr) {
-		*w.scalar(m0), w.indexed = uint32(w.uniform(in.operands.at(0), 32))&0xff, in.mods["gpr_idx"]
+		*w.scalar(m0), w.indexed = uint32(w.uniform(in.operands.at(0), 32))&0xff, in.text("gpr_idx")
 	})
 	define("s_set_gpr_idx_off", func(w *wave, _ *instr) { w.indexed = "" })
 	define("s_setreg_b32 s_setreg_imm32_b32", (*wave).setHardwareRegister)
@@ -55,7 +55,7 @@ func (w *wave) jump(address uint64) {
 }
 
 func (w *wave) setHardwareRegister(in *instr) {
-	switch fields := strings.Split(in.mods["hwreg"], ", "); {
+	switch fields := strings.Split(in.text("hwreg"), ", "); {
 	case strings.HasPrefix(fields[0], "HW_REG_FLAT_SCR"): // flat accesses find the wave's scratch without it
 	case strings.HasSuffix(fields[0], "_MODE") && len(fields) == 3:
 		offset, _ := parseInt(fields[1])

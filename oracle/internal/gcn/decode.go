@@ -102,11 +102,15 @@ type instr struct {
 	suffix   string
 	shares   bool // it has DPP
 	run      func(*wave, *instr)
+	form     *form // once the validator has found one
 	operands operandList
-	target   int               // of a branch
-	pair     []*instr          // the halves of a dual instruction
-	mods     map[string]string // "offset:4" and "vmcnt(0)" by their names; "clamp" with no value
+	target   int        // of a branch
+	pair     []*instr   // the halves of a dual instruction
+	mods     []modifier // nil if it has none
 }
+
+// modifier is a word such as "offset:4" or "vmcnt(0)", or "clamp" with no value.
+type modifier struct{ name, value string }
 
 // table holds every instruction. The files that define them fill it.
 var table = map[string]func(*wave, *instr){}
@@ -186,32 +190,44 @@ func (m *Module) decodeText(text string, at int) *instr {
 }
 
 func (in *instr) addModifier(word string) {
-	end := strings.IndexAny(word+":", ":(")
-	if !slices.Contains(knownMods, word[:end]) {
-		refuse("the operand " + word[:end] + " of " + in.name)
+	end := strings.IndexAny(word, ":(")
+	if end < 0 {
+		end = len(word)
 	}
-	if in.mods == nil {
-		in.mods = map[string]string{}
+	name := word[:end]
+	if !slices.Contains(knownMods, name) {
+		refuse("the operand " + name + " of " + in.name)
 	}
-	in.mods[word[:end]] = strings.Trim(word[end:], ":()[]")
+	in.mods = append(without(in.mods, name), modifier{name, strings.Trim(word[end:], ":()[]")})
 }
 
-func (in *instr) has(modifier string) bool {
-	_, ok := in.mods[modifier]
-	return ok
+// without edits the list in place.
+func without(list []modifier, name string) []modifier {
+	return slices.DeleteFunc(list, func(m modifier) bool { return m.name == name })
 }
 
-func (in *instr) number(modifier string) uint64 {
-	if !in.has(modifier) {
-		return 0
+func (in *instr) has(name string) bool {
+	return slices.ContainsFunc(in.mods, func(m modifier) bool { return m.name == name })
+}
+
+// text returns a modifier's value, or "" if it is absent.
+func (in *instr) text(name string) string {
+	for _, m := range in.mods {
+		if m.name == name {
+			return m.value
+		}
 	}
-	n, _ := parseInt(in.mods[modifier])
+	return ""
+}
+
+func (in *instr) number(name string) uint64 {
+	n, _ := parseInt(in.text(name))
 	return n
 }
 
 // flag returns entry i of a modifier such as op_sel:[0,1].
-func (in *instr) flag(modifier string, i int, otherwise bool) bool {
-	if list := in.mods[modifier]; 2*i < len(list) {
+func (in *instr) flag(name string, i int, otherwise bool) bool {
+	if list := in.text(name); 2*i < len(list) {
 		return list[2*i] == '1'
 	}
 	return otherwise
@@ -310,11 +326,13 @@ func register(word string) (operand, bool) {
 // numbered reads what follows a register's letter.
 func numbered(word string) (operand, bool) {
 	o := operand{kind: vectorReg, count: 1}
-	if whole, half, found := strings.Cut(word, "."); found {
-		word, o.half = whole, map[string]uint8{"l": lowHalf, "h": highHalf}[half]
-		if o.half == 0 || len(word) < 2 {
-			return o, false
-		}
+	if whole, low := strings.CutSuffix(word, ".l"); low {
+		word, o.half = whole, lowHalf
+	} else if whole, high := strings.CutSuffix(word, ".h"); high {
+		word, o.half = whole, highHalf
+	}
+	if len(word) < 2 {
+		return o, false
 	}
 	var err error
 	if word[1] != '[' {

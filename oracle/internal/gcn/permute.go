@@ -42,11 +42,11 @@ func listed(list string) func(lane int) int {
 }
 
 func (in *instr) pattern() func(lane int) int {
-	for name, value := range in.mods {
-		if name == "quad_perm" || name == "dpp8" {
-			return listed(value)
+	for _, m := range in.mods {
+		if m.name == "quad_perm" || m.name == "dpp8" {
+			return listed(m.value)
 		}
-		if pattern, n := dppPatterns[name], int(in.number(name)&63); pattern != nil {
+		if pattern, n := dppPatterns[m.name], int(in.number(m.name)&63); pattern != nil {
 			return func(lane int) int { return pattern(lane, n) }
 		}
 	}
@@ -130,7 +130,7 @@ func init() {
 	}
 	define("ds_swizzle_b32", func(w *wave, in *instr) {
 		var moved [mostLanes]uint32
-		w.fetchLanes(&moved, in.operands.at(1).first, swizzlePattern(in.mods["offset"]), false)
+		w.fetchLanes(&moved, in.operands.at(1).first, swizzlePattern(in.text("offset")), false)
 		w.load(in.operands.at(0), shape{size: 4}, localMemory, func(lane int, result []byte, _ bool) queue {
 			binary.LittleEndian.PutUint32(result, moved[lane])
 			return localMemory

@@ -151,6 +151,7 @@ func (v *validator) single(in *instr) *Violation {
 	if f == nil {
 		return violation(ruleMissing, "this GPU has no "+in.printed)
 	}
+	in.form = f
 	for _, o := range in.operands {
 		if broken := v.register(o); broken != nil {
 			return broken

@@ -88,7 +88,7 @@ type flow struct {
 func (v *validator) undefinedReads() *Violation {
 	f := &flow{validator: v, first: v.labels[v.launch.Function], joins: map[int]*registerSet{}}
 	for f.end = f.first; v.lines[f.end] != endOfFunction; f.end++ {
-		if in := v.decoded[f.end]; in == nil || v.forms[in.printed] == nil || in.name == "s_setpc_b64" {
+		if in := v.decoded[f.end]; in == nil || in.form == nil || in.name == "s_setpc_b64" {
 			return nil
 		}
 	}
@@ -166,7 +166,7 @@ func (f *flow) step(in *instr, undefined *registerSet) {
 	if wild[in.name] {
 		*undefined = registerSet{}
 	}
-	before, slots := *undefined, f.forms[in.printed].slotsOf(in)
+	before, slots := *undefined, in.form.slotsOf(in)
 	for i, s := range slots {
 		if s.class.isWritten() {
 			undefined.remove(in.operands[i])
@@ -185,7 +185,7 @@ func (f *flow) step(in *instr, undefined *registerSet) {
 }
 
 func (f *flow) addresses(in *instr, undefined *registerSet) *Violation {
-	form := f.forms[in.printed]
+	form := in.form
 	if form.encodings&(smem|ds|vectorAccess) == 0 {
 		return nil
 	}

@@ -168,8 +168,24 @@ var selections = map[string][2]uint64{
 	"BYTE_0": {0, 8}, "BYTE_1": {8, 8}, "BYTE_2": {16, 8}, "BYTE_3": {24, 8}, "WORD_0": {0, 16}, "WORD_1": {16, 16}, "DWORD": {0, 32},
 }
 
-// reader returns the type of source i, and what applies its modifiers.
-func (r *row) reader(w *wave, in *instr, o operand, i int, high bool) (valueType, func(raw uint64) uint64) {
+// reader applies a source's modifiers to its raw bits.
+type reader struct {
+	valueType
+	part             [2]uint64 // its offset and width
+	cleared, flipped uint64    // the sign bit, under abs and under neg
+	sext, denormals  bool
+}
+
+func (r *reader) read(raw uint64) uint64 {
+	raw = bitField(raw, r.part[0], r.part[1], r.sext)&^r.cleared ^ r.flipped
+	if r.float {
+		return math.Float64bits(decode(r.bits, flush(r.bits, raw&lowBits(uint64(r.bits)), r.denormals)))
+	}
+	return r.extend(raw)
+}
+
+// reader returns that of source i.
+func (r *row) reader(w *wave, in *instr, o operand, i int, high bool) reader {
 	t, part := r.sources[i], [2]uint64{0, 64}
 	if r.has(mixed) && in.flag("op_sel_hi", i, false) {
 		t = f16
@@ -179,7 +195,7 @@ func (r *row) reader(w *wave, in *instr, o operand, i int, high bool) (valueType
 		if high {
 			selector, negator = "op_sel_hi", "neg_hi"
 		}
-		if selection, ok := selections[in.mods[selectNames[i]]]; ok {
+		if selection, ok := selections[in.text(selectNames[i])]; ok {
 			part = selection
 		} else if (t.bits == 16 || r.has(packed)) && in.flag(selector, i, high) {
 			part = [2]uint64{uint64(t.bits), uint64(t.bits)}
@@ -190,22 +206,18 @@ func (r *row) reader(w *wave, in *instr, o operand, i int, high bool) (valueType
 		part = [2]uint64{o.shift(), 16}
 	}
 	sign := uint64(1) << (t.bits - 1)
-	denormals := !r.has(flushes) && w.denormals(t.bits)&1 != 0
-	return t, func(raw uint64) uint64 {
-		raw = bitField(raw, part[0], part[1], o.sext)
-		raw = raw&^(sign&-bit(o.abs)) ^ sign&-bit(o.neg)
-		if t.float {
-			return math.Float64bits(decode(t.bits, flush(t.bits, raw&lowBits(uint64(t.bits)), denormals)))
-		}
-		return t.extend(raw)
+	return reader{
+		valueType: t, part: part, cleared: sign & -bit(o.abs), flipped: sign & -bit(o.neg),
+		sext: o.sext, denormals: !r.has(flushes) && w.denormals(t.bits)&1 != 0,
 	}
 }
 
 // fetch reads source i of every lane, with its modifiers.
 func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mostLanes]uint64) {
-	t, convert := r.reader(w, in, o, i, high)
+	source := r.reader(w, in, o, i, high)
+	t := source.valueType
 	if o.kind != vectorReg {
-		value := convert(w.constant(o, t))
+		value := source.read(w.constant(o, t))
 		for n := range bits.Len64(w.exec()) {
 			values[n] = value
 		}
@@ -223,7 +235,7 @@ func (r *row) fetch(w *wave, in *instr, o operand, i int, high bool, values *[mo
 	}
 	for mask := w.exec(); mask != 0; mask &= mask - 1 {
 		n := bits.TrailingZeros64(mask)
-		values[n] = convert(uint64(low[n]) | uint64(second[n])<<32&-bit(o.count > 1))
+		values[n] = source.read(uint64(low[n]) | uint64(second[n])<<32&-bit(o.count > 1))
 	}
 }
 
@@ -301,9 +313,9 @@ func (r *row) put(w *wave, in *instr, dst operand, results *[2][mostLanes]uint64
 	if dst.kind != vectorReg {
 		refuse(in.name + " into an SGPR")
 	}
-	part, unused := [2]uint64{0, 32}, in.mods["dst_unused"]
+	part, unused := [2]uint64{0, 32}, in.text("dst_unused")
 	value := lowBits(uint64(r.result.bits))
-	if selection, ok := selections[in.mods["dst_sel"]]; ok {
+	if selection, ok := selections[in.text("dst_sel")]; ok {
 		part = selection
 	} else if dst.half != 0 {
 		part, unused = [2]uint64{dst.shift(), 16}, "UNUSED_PRESERVE"

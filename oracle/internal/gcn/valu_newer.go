@@ -1,7 +1,6 @@
 package gcn
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -148,8 +147,7 @@ func initDots() {
 			r := convert(i32, func(l *lane) uint64 {
 				return sumOfParts(x, l, func(a, b uint64) uint64 { return a * y.extend(b) }) + l.c
 			}, u32, u32, i32)
-			plain := &instr{name: in.name, operands: in.operands, mods: maps.Clone(in.mods)}
-			delete(plain.mods, "neg_lo")
+			plain := &instr{name: in.name, operands: in.operands, mods: without(slices.Clone(in.mods), "neg_lo")}
 			r.run(w, plain)
 		})
 	}
@@ -180,8 +178,8 @@ func (r *row) runOnScalars(w *wave, in *instr) {
 	}
 	var sources [3]uint64
 	for i := range r.sources {
-		t, convert := r.reader(w, in, operands.at(i), i, false)
-		sources[i] = convert(w.constant(operands.at(i), t))
+		source := r.reader(w, in, operands.at(i), i, false)
+		sources[i] = source.read(w.constant(operands.at(i), source.valueType))
 	}
 	l := lane{a: sources[0], b: sources[1], c: sources[2]}
 	result := r.compute(&l)

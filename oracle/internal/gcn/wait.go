@@ -36,9 +36,9 @@ func init() {
 		if len(in.operands) > 0 {
 			refuse("s_waitcnt with a number")
 		}
-		for name := range in.mods {
-			for _, q := range counters[name] {
-				w.waitFor(q, in.number(name))
+		for _, m := range in.mods {
+			for _, q := range counters[m.name] {
+				w.waitFor(q, in.number(m.name))
 			}
 		}
 	})
