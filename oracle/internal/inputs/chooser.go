@@ -225,9 +225,10 @@ func (c *Chooser) next() interp.Input {
 		input.World = uint64(c.IntN(interp.PlainWorlds))
 	}
 	var shareable []interp.Lane
-	var usages []usage // of each buffer
+	owners := make([]*param, 0, interp.MaxBuffers) // of each buffer
 	hostile := c.style > Tame && c.oneIn(4)
-	for i, p := range c.params {
+	for i := range c.params {
+		p := &c.params[i]
 		lanes := make([]interp.Lane, len(p.leaves))
 		for k, leaf := range p.leaves {
 			switch {
@@ -235,8 +236,8 @@ func (c *Chooser) next() interp.Input {
 				lanes[k].Kind = beyondNumbers[c.IntN(int(c.style))]
 			case leaf.IsPointer():
 				lanes[k] = c.pointer(&input, p, &shareable)
-				if len(usages) < len(input.Buffers) {
-					usages = append(usages, p.usage)
+				if len(owners) < len(input.Buffers) {
+					owners = append(owners, p)
 				}
 			default:
 				lanes[k] = c.inRange(p, leaf, c.number(leaf))
@@ -245,13 +246,13 @@ func (c *Chooser) next() interp.Input {
 		input.Args[i] = interp.Arg{Name: p.name, Lanes: lanes}
 	}
 	for i := range input.Buffers {
-		c.fill(&input, i, usages[i])
+		c.fill(&input, i, owners[i].usage)
 	}
 	return input
 }
 
 // inRange brings a number into a parameter's range, and often to its end.
-func (c *Chooser) inRange(p param, t *ir.Type, lane interp.Lane) interp.Lane {
+func (c *Chooser) inRange(p *param, t *ir.Type, lane interp.Lane) interp.Lane {
 	if p.count == 0 || c.style > Tame && c.oneIn(8) {
 		return lane
 	}
@@ -264,7 +265,7 @@ func (c *Chooser) inRange(p param, t *ir.Type, lane interp.Lane) interp.Lane {
 
 const usualSize, usualLead = 256, 64
 
-func (c *Chooser) pointer(input *interp.Input, p param, shareable *[]interp.Lane) interp.Lane {
+func (c *Chooser) pointer(input *interp.Input, p *param, shareable *[]interp.Lane) interp.Lane {
 	bold := c.style > Tame
 	if bold && c.oneIn(12) || p.orNull && c.oneIn(3) || len(input.Buffers) == interp.MaxBuffers {
 		return interp.Lane{}

@@ -40,7 +40,8 @@ type uses struct{ own, other, written uint64 }
 
 // enter starts to guard a call, whose arguments are at these places in regs.
 func (m *machine) enter(in *instr, terms *contract, args []slot, regs []cell) *guard {
-	g := &guard{contract: terms, serial: m.serial, callerStart: m.frameStart}
+	g := &m.guarded.take(1, pooledCalls)[0]
+	*g = guard{contract: terms, serial: m.serial, callerStart: m.frameStart}
 	writeOnly := terms.deniedArgs == reads || terms.deniedOther == reads
 	for i := range terms.params {
 		param := &terms.params[i]
@@ -89,7 +90,8 @@ func (m *machine) addView(g *guard, param *paramTerms, p *cell) {
 	if p.origin == 0 {
 		return
 	}
-	v := &view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin), start: p.bits}
+	v := &m.views.take(1, pooledCalls)[0]
+	*v = view{paramTerms: param, guard: g, parent: p.origin, object: m.object(p.origin), start: p.bits}
 	if param.deadOnUnwind && m.mode == One {
 		v.doomed = byteSet{}
 	}
@@ -196,6 +198,9 @@ func (m *machine) setEach(o *object, addresses byteSet, value cell) {
 func (m *machine) dropGuard(g *guard, unwinding bool) {
 	for _, v := range g.views {
 		o := v.object
+		if v.uses != nil && len(v.uses) <= pooledUses {
+			m.spareUses = append(m.spareUses, v.uses[:0])
+		}
 		v.guard, v.uses, v.pending = nil, nil, nil
 		o.watched = o.watched || v.kept.denied != 0
 		dead := v.deadOnReturn || v.deadOnUnwind && unwinding
@@ -313,6 +318,9 @@ func (m *machine) noteWrite(address, size uint64, how access) {
 
 // use records an access to the object of a noalias view, through it or not.
 func (m *machine) use(v *view, at, size uint64, how access, through bool) {
+	if last := len(m.spareUses) - 1; v.uses == nil && last >= 0 {
+		v.uses, m.spareUses = m.spareUses[last], m.spareUses[:last]
+	}
 	if missing := int((at+size+63)/64) - len(v.uses); missing > 0 {
 		m.spend(uint64(missing))
 		v.uses = append(v.uses, make([]uses, missing)...)

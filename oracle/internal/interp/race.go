@@ -99,7 +99,7 @@ const manyItems = math.MaxUint16
 
 func (m *machine) share(o *object, at, size uint64, how access) {
 	if o.sharers == nil {
-		o.sharers = make([]sharers, o.size)
+		o.sharers = m.sharers.take(int(o.size), pooledSharers)
 	}
 	self, space := uint16(m.group*m.items+m.item+1), 1
 	if o.isLDS() {

@@ -55,7 +55,7 @@ func (m *machine) checkTags(o *object, at, size uint64, tag *ir.Node, how access
 		return
 	}
 	if o.tags == nil {
-		o.tags = make([]*tagHistory, len(o.data))
+		o.tags = m.tags.take(len(o.data), pooledTags)
 	}
 	var before, after *tagHistory
 	for i, history := range o.tags[at : at+size] {
