@@ -12,6 +12,10 @@ import (
 // took a third of its time.
 const garbagePerCore = 32 << 20
 
+// leastGarbage is for a core or two. A lone core marks between its other work, so write barriers
+// stay on for long: with only its own share of garbage, a campaign took a tenth more time.
+const leastGarbage = 96 << 20
+
 // collectSeldom leaves the collector alone if the user has tuned it.
 func collectSeldom() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
@@ -22,7 +26,7 @@ func collectSeldom() {
 // pace sets GOGC now and after each collection. One high setting would multiply
 // the memory that a large module takes.
 func pace(perCore uint64) {
-	garbage := perCore * uint64(min(runtime.GOMAXPROCS(0), 16))
+	garbage := max(perCore*uint64(min(runtime.GOMAXPROCS(0), 16)), leastGarbage)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(gcPercent(live[0].Value.Uint64(), garbage))
