@@ -41,8 +41,10 @@ const (
 // Compare returns nil if got, a run in mode One, refines want, a finished run in
 // mode Every on the same input. A got that is inconclusive refines everything.
 func Compare(want, got *Outcome) *Difference {
-	if got.machine.consulted { // it has followed one path of the cover
+	if got.consulted { // it has followed one path of the cover
 		want = got.machine.source
+	} else if got.machine.source != nil { // it suits any path, and finds foreign memory where this one has
+		got.machine.source = want
 	}
 	d := compareEnds(want, got)
 	switch {

@@ -144,6 +144,7 @@ type Outcome struct {
 	result     []cell
 	resultType *ir.Type
 	machine    *machine
+	consulted  bool     // the machine's when the run ended, as a comparison may consult the source too
 	broken     []string // see stop; these two are for Mend
 	culprits   []site
 }
@@ -197,7 +198,7 @@ func (p *Program) Run(f *ir.Func, input Input, options Options) *Outcome {
 	var furthest *Outcome
 	for _, options.source = range options.Against {
 		o := p.run(f, input, options)
-		if len(options.Against) == 1 || !o.machine.consulted || Compare(options.source, o) == nil {
+		if len(options.Against) == 1 || !o.consulted || Compare(options.source, o) == nil {
 			return o
 		}
 		if furthest == nil || o.machine.position > furthest.machine.position {
@@ -237,6 +238,7 @@ func (p *Program) run(f *ir.Func, input Input, options Options) *Outcome {
 		m.haltEarlier(o)
 	}
 	o.Stdout, o.Steps, o.Doubtful = m.stdout, options.Steps-m.steps, m.loaded != 0 || m.forks > 0
+	o.consulted = m.consulted
 	return o
 }
 
