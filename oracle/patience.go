@@ -12,6 +12,9 @@ import (
 // part of it, and a program alone gets it all only if it is not stuck where a known hang is.
 // The part doubles when a batch proves to be only slow, and halves again after a run of quick ones.
 
+// Where one pass can be limited to a part in stallShare of a batch's time, the batch gets as many times more. A busy machine then stops none.
+const stallShare = 4
+
 // patience is what a target's batches have shown of its speed.
 type patience struct {
 	mu        sync.Mutex

@@ -48,7 +48,8 @@ type Machine struct {
 
 	library library
 	// model is QEMU's processor, or empty if no QEMU is used.
-	model string
+	model   string
+	release atomic.Int64 // of QEMU, once it has been asked
 
 	mu       sync.Mutex
 	objects  [][]byte        // of the harness and the routines
@@ -226,16 +227,23 @@ func (m *Machine) Erratum(ctx context.Context, assembly func() string) string {
 		if found == nil || m.model == "" {
 			continue
 		}
-		about, _ := m.child(ctx, child.Spec{Args: []string{m.Tools.Emulator, "--version"}, Timeout: toolTimeout}) // an unknown release is an old one
-		release := 0
-		if match := emulatorVersion.FindSubmatch(about.Stdout); match != nil {
-			release, _ = strconv.Atoi(string(match[1]))
-		}
-		if release < e.Before {
+		if m.emulatorRelease(ctx) < e.Before {
 			return strings.Fields(found[1])[0]
 		}
 	}
 	return ""
+}
+
+// emulatorRelease returns zero, as for an old one, if it cannot tell.
+func (m *Machine) emulatorRelease(ctx context.Context) int {
+	if m.release.Load() == 0 {
+		about, _ := m.child(ctx, child.Spec{Args: []string{m.Tools.Emulator, "--version"}, Timeout: toolTimeout})
+		if match := emulatorVersion.FindSubmatch(about.Stdout); match != nil {
+			release, _ := strconv.Atoi(string(match[1]))
+			m.release.Store(int64(release))
+		}
+	}
+	return int(m.release.Load())
 }
 
 // emulatorArgs returns the words before the program's name.

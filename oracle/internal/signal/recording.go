@@ -3,6 +3,7 @@ package signal
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/irsift/irsift/oracle/internal/child"
 )
@@ -33,19 +34,18 @@ type Recording struct {
 	Owners map[string]*Trace
 	// Rest gets what no program can be told to have caused, as when a pass works on the whole module.
 	Rest *Trace
+	// Stall, if not zero, is the CPU time that one pass may take on one function.
+	Stall time.Duration
 
 	// Stopped has all blocks that ran while they had a breakpoint, and Err says why there could be none.
 	Stopped []uint32
 	Err     error
 }
 
-// A tool logs each pass on each function. One of them that takes a part in stallShare of the time for a whole batch is likely a hang.
-const stallShare = 4
-
 // Run is [child.Run] for a process that is recorded. Its stderr comes back without the lines of progress.
 func (r *Recording) Run(ctx context.Context, spec child.Spec) (child.Exit, error) {
 	t := &tracer{m: r.Map}
-	spec.Logs, spec.Stall = true, spec.Timeout/stallShare
+	spec.Logs, spec.Stall = true, r.Stall
 	run := child.Run
 	if r.Map != nil {
 		run = t.run
