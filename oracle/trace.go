@@ -66,7 +66,7 @@ func (t *Target) judgeWatched(ctx context.Context, job driver.Job, cases []*Case
 	r := w.record(cases)
 	job.Recording = r
 	if w.blocks != nil { // so the process is LLVM's own, and its log shows a hang sooner than the clock does
-		r.Stall, job.Timeout = job.Timeout/stallShare, min(job.Timeout*stallShare, t.shared.userTimeout)
+		r.Stall, job.Timeout = job.Timeout/stallShare, min(job.Timeout*stallShare, t.withFullTimeout().Timeout())
 	}
 	verdicts, err := t.judgeTogether(ctx, job, cases)
 	for _, c := range cases {
