@@ -114,7 +114,8 @@ func (w filing) addReduced(counted Finding, original, reduced Sighting) Finding 
 
 // How many miscompiles that are not fixed one pass may have, or a whole backend if
 // no pass is named. This bounds what a bug costs whose reductions have nothing in common.
-const mostVariants, mostVariantsWithoutPass = 16, 48
+// Two hours on LLVM 22 filed 14 for one pass, and 40 for AMDGPU.
+const mostVariants, mostVariantsWithoutPass = 48, 128
 
 // isVariantTooMany reports whether a reduction would add one variant too many. It then stays
 // a hit of the counted finding, and gets its own once others are fixed.

@@ -77,6 +77,8 @@ const (
 	Unknown Judgement = iota
 	Right
 	Wrong
+	// Excused is any output of a source that has undefined behaviour.
+	Excused
 )
 
 // Compare says whether some IR does what a case does on its inputs.
@@ -90,6 +92,8 @@ func Compare(ctx context.Context, c *runner.Case, output *ir.Module) Judgement {
 		return Wrong
 	case result.Total().Compared+result.Total().Free > 0:
 		return Right
+	case result.Total().Reason.Undefined:
+		return Excused
 	}
 	return Unknown
 }
