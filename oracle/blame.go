@@ -102,7 +102,7 @@ type culprit struct {
 	own *ir.Module
 }
 
-// aroundBadPass finds an earlier pass than the verdict's if that one is seen to be right for what it
+// aroundBadPass finds an earlier pass than the verdict's if that one is not seen to wrong what it
 // was given. It has then acted on a false promise, or on IR that was not valid.
 func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
 	if _, isBackend := t.driver.(driver.MachineStaged); isBackend && !t.traits.Profile.Compute {
@@ -127,7 +127,7 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
 	}
 	before, after := upTo(first), upTo(first+1)
 	excuses := func(given *ir.Module) bool {
-		return given == nil || slices.Contains([]cause.Judgement{cause.Right, cause.Excused}, cause.Compare(ctx, v.Case.in(given), after))
+		return given == nil || !slices.Contains([]cause.Judgement{cause.Wrong, cause.Undecided}, cause.Compare(ctx, v.Case.in(given), after))
 	}
 	if first == 0 || t.InProcess() || after == nil || !excuses(before) || excuses(upTo(0)) {
 		return culprit{pass: v.Pass, before: before, after: after}

@@ -86,7 +86,7 @@ func TestGoldenFindingsOfLLVM(t *testing.T) {
 	need(t, "opt-14", "llc-14", "opt-22", "llc-22")
 	var got strings.Builder
 	for name := range strings.FieldsSeq(`14/amdgpu-round 14/gvn-nsw 14/instcombine-fshr
-		22/aarch64-arguments 22/amdgpu-kill-flag 22/amdgpu-mul24 22/globalopt-align 22/memcpyopt-memmove
+		22/aarch64-arguments 22/amdgpu-kill-flag 22/amdgpu-mul24 22/attributor-invariant 22/globalopt-align 22/memcpyopt-memmove
 		22/mips-phi 22/opt-vectorizer-scalable 22/ppc-ucmp 22/riscv-ldexp 22/slp-flags 22/x86-gisel-ctpop`) {
 		source, err := os.ReadFile("../docs/bugs/" + name + ".ll")
 		if err != nil {

@@ -77,8 +77,8 @@ const (
 	Unknown Judgement = iota
 	Right
 	Wrong
-	// Excused is any output of a source that has undefined behaviour.
-	Excused
+	// Undecided is for a source that may well be sound, but has too many free choices to be run.
+	Undecided
 )
 
 // Compare says whether some IR does what a case does on its inputs.
@@ -92,8 +92,8 @@ func Compare(ctx context.Context, c *runner.Case, output *ir.Module) Judgement {
 		return Wrong
 	case result.Total().Compared+result.Total().Free > 0:
 		return Right
-	case result.Total().Reason.Undefined:
-		return Excused
+	case result.Total().Reason.Chose:
+		return Undecided
 	}
 	return Unknown
 }

@@ -62,6 +62,16 @@ func minNum(x, y float64) float64 {
 
 func maxNum(x, y float64) float64 { return -minNum(-x, -y) }
 
+// minimum returns the first operand that is a NaN, where Go's min would mix the bits of both.
+func minimum(x, y float64) float64 {
+	if math.IsNaN(x) || x < y || x == y && math.Signbit(x) {
+		return x
+	}
+	return y
+}
+
+func maximum(x, y float64) float64 { return -minimum(-x, -y) }
+
 // fusedScaled returns (x*y + z) * 2^scale, so that rounding it to the width rounds once.
 func fusedScaled(width int, x, y, z float64, scale int) float64 {
 	r := math.FMA(x, y, z)

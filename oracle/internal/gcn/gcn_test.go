@@ -75,6 +75,8 @@ func TestInstructions(t *testing.T) {
 		{"gfx942", "v_lshl_add_u64 v[0:1], v[0:1], 1, 1", 0x0002_7801},
 		{"gfx950", "v_bitop3_b32 v0, v0, v1, -1 bitop3:0x28", 0x7fff_3c02}, // (a ^ b) & c
 		{"gfx950", "v_minimum3_f32 v0, 1.0, -2.0, 0.5", 0xc000_0000},
+		{"gfx950", "v_mov_b32 v0, 0x7fc00001\nv_minimum3_f32 v0, 1.0, v0, -0.5", 0x7fc0_0001},
+		{"gfx1201", "v_maximum_f32 v0, 0x7fc00001, -0.5", 0x7fc0_0001},
 		{"gfx950", "v_cvt_pk_f16_f32 v0, 1.0, -2.0", 0xc000_3c00},
 	} {
 		if got, err := shade(c.cpu, c.code, x, y); err != nil || uint32(got) != c.want {

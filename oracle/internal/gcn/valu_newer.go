@@ -64,7 +64,6 @@ func initHalves() {
 
 func initExtremes() {
 	type extreme = func(x, y float64) float64
-	minimum, maximum := func(x, y float64) float64 { return min(x, y) }, func(x, y float64) float64 { return max(x, y) }
 	for suffix, t := range map[string]valueType{"_f16": f16, "_f32": f32, "_f64": f64} {
 		for name, steps := range map[string][]extreme{
 			"minimum": {minimum}, "maximum": {maximum}, "minimum3": {minimum, minimum}, "maximum3": {maximum, maximum},

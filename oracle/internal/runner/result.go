@@ -38,8 +38,8 @@ type Reason struct {
 	Inputs int
 	// Ours says that irsift cannot run them, where otherwise the source has no defined result.
 	Ours bool
-	// Undefined says that a run met undefined behaviour, and not on a way that free choices may rule out.
-	Undefined bool
+	// Chose says that a run failed on a way that depends on free choices, and so may be no real one.
+	Chose bool
 }
 
 // Mismatch is an input on which the output does what the source cannot.
@@ -115,7 +115,7 @@ func undetermined(why string) observation {
 func unfinished(side string, o *interp.Outcome) observation {
 	seen := cannotRun(side + ": " + o.Result())
 	seen.reason.Ours = o.End == interp.Unsupported || o.End == interp.OutOfSteps
-	seen.reason.Undefined = o.End == interp.Undefined && !o.Forked()
+	seen.reason.Chose = o.End == interp.Chose || o.Forked()
 	if strings.HasPrefix(o.Why, interp.InternalError) {
 		seen.panic = o.Why
 	}
