@@ -4,7 +4,6 @@ package mutate
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,7 +88,6 @@ func strip(s *ir.Symbol) {
 
 func (e *extraction) addFunc(f *ir.Func) {
 	strip(&f.Symbol)
-	f.SetUseOrders(nil)
 	e.to.PutFunc(f)
 	for _, b := range f.Blocks() {
 		b.RemoveIf(func(v *ir.Value) bool { return v.Op() == ir.OpDebug || strings.HasPrefix(v.Intrinsic(), "dbg.") })
@@ -124,22 +122,53 @@ func (e *extraction) follow(v *ir.Value) {
 	}
 }
 
-var nameToken = regexp.MustCompile(`c"[^"]*"|[%@]("[^"]*"|[-\w$.]+)`)
-
 // rename also notes each named type that it meets. A value that shares a type's
 // name is renamed with it, which does no harm.
 func (e *extraction) rename(module string) string {
-	return nameToken.ReplaceAllStringFunc(module, func(token string) string {
-		if _, known := e.names[token]; !known && token[0] == '%' {
-			e.names[token] = token
-			if i := slices.IndexFunc(e.from.Header().Types, func(t *ir.Type) bool { return t.String() == token }); i >= 0 {
-				e.types = append(e.types, e.from.Header().Types[i])
-				e.names[token] = fmt.Sprint("%", Mark, "t", i)
-			}
-		}
-		if now, renamed := e.names[token]; renamed {
-			return now
-		}
+	var renamed strings.Builder
+	renamed.Grow(len(module))
+	for module != "" {
+		before, token, after := cutToken(module)
+		renamed.WriteString(before)
+		renamed.WriteString(e.newName(token))
+		module = after
+	}
+	return renamed.String()
+}
+
+func (e *extraction) newName(token string) string {
+	if now, known := e.names[token]; known {
+		return now
+	}
+	if !strings.HasPrefix(token, "%") {
 		return token
-	})
+	}
+	e.names[token] = token
+	if i := slices.IndexFunc(e.from.Header().Types, func(t *ir.Type) bool { return t.String() == token }); i >= 0 {
+		e.types = append(e.types, e.from.Header().Types[i])
+		e.names[token] = fmt.Sprint("%", Mark, "t", i)
+	}
+	return e.names[token]
+}
+
+// cutToken cuts printed IR around its first name, with the sigil, or its first string, in which nothing is a name.
+func cutToken(s string) (before, token, after string) {
+	start := strings.IndexAny(s, `%@"`)
+	if start < 0 {
+		return s, "", ""
+	}
+	rest := s[start:]
+	if rest[0] != '"' {
+		rest = rest[1:]
+	}
+	if quoted, ok := strings.CutPrefix(rest, `"`); ok {
+		_, after, _ = strings.Cut(quoted, `"`)
+	} else {
+		after = strings.TrimLeftFunc(rest, isInName)
+	}
+	return s[:start], s[start : len(s)-len(after)], after
+}
+
+func isInName(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("-_$.", r)
 }
