@@ -19,7 +19,7 @@ var floatOps = map[string]string{
 }
 
 func (s *selector) arithmetic(v *ir.Value) value {
-	op, t, operands := operation(v), v.Type(), v.Args()
+	op, t, operands := lower.Operation(v), v.Type(), v.Args()
 	if v.Op() == ir.OpCall {
 		if intrinsic, ok := gpuIntrinsics[v.Intrinsic()]; ok {
 			return intrinsic.selectFor(s, v)

@@ -94,7 +94,10 @@ func (s *selector) integer(op string, x, y value) value {
 	switch {
 	case op == "udiv" || op == "urem":
 		quotient, remainder := s.divide(x[0], y[0])
-		return value{map[string]operand{"udiv": quotient, "urem": remainder}[op]}
+		if op == "urem" {
+			return value{remainder}
+		}
+		return value{quotient}
 	case len(x) == 1:
 		return value{s.dwordOp(op, x[0], y[0])}
 	case op == "add" || op == "sub":

@@ -55,22 +55,14 @@ func (g GPU) Target() lower.Target {
 	// Four lanes cost as many selects as their stores would.
 	target := lower.Target{Native: native, SelectedLanes: 4}
 	if g.generation >= 9 {
-		target.Packs = func(v *ir.Value) bool { return v.Type().Elem().Bits() == 16 && packedOps[operation(v)] != "" }
+		target.Packs = func(v *ir.Value) bool { return v.Type().Elem().Bits() == 16 && packedOps[lower.Operation(v)] != "" }
 	}
 	return target
 }
 
-// operation returns an instruction's keyword, or an intrinsic's name after "llvm.".
-func operation(v *ir.Value) string {
-	if v.Op() == ir.OpCall {
-		return "llvm." + v.Intrinsic()
-	}
-	return v.Op().String()
-}
-
 func native(v *ir.Value) bool {
 	t, from := v.Type(), v.Arg(len(v.Args())-1).Type()
-	switch name := operation(v); name {
+	switch name := lower.Operation(v); name {
 	case "udiv", "urem":
 		return t.Bits() <= 32 && (!v.Arg(1).IsUint() || bits.OnesCount64(v.Arg(1).Uint()) != 1)
 	case "fdiv":
@@ -118,7 +110,7 @@ func Pair(c *lower.Context, f *ir.Func) bool {
 			return nil
 		}
 		if made[s] == nil {
-			mask := b.Vector(ir.ConstInt(ir.I32, int64(s.first)), ir.ConstInt(ir.I32, int64(s.first+1)))
+			mask := b.Vector(lower.Int32(s.first), lower.Int32(s.first+1))
 			made[s] = b.Add(ir.NewValue(ir.OpShuffleVector, ir.VectorType(2, v.Type()), vector, ir.Poison(vector.Type()), mask))
 		}
 		return b.Lane(made[s], lane-s.first)

@@ -127,7 +127,7 @@ func newPlan(s *Shader, f *ir.Func) *plan {
 	}
 	for v := range f.Instrs() {
 		visit(v)
-		for _, arg := range operandsOf(v) {
+		for _, arg := range lower.Operands(v) {
 			visit(arg)
 		}
 		switch name := operation(v); name {
@@ -150,13 +150,6 @@ func newPlan(s *Shader, f *ir.Func) *plan {
 		}
 	}
 	return p
-}
-
-func operandsOf(v *ir.Value) []*ir.Value {
-	if v.Op() == ir.OpCall {
-		return v.CallArgs()
-	}
-	return v.Args()
 }
 
 // place puts an object after the others of its arena.

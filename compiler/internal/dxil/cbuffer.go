@@ -21,7 +21,6 @@ func ConstantBuffers(s *Shader, f *ir.Func) bool {
 			continue
 		}
 		handle = handle.Copy()
-		handle.SetName("")
 		start = append(start, handle)
 		layout, members := handle.Type().Fields()[0], variables[1:]
 		for i, field := range layout.Fields() {

@@ -41,6 +41,22 @@ type Unsupported string
 // Refuse gives up on the module.
 func Refuse(construct ...string) { panic(Unsupported(strings.Join(construct, ""))) }
 
+// Operation returns an instruction's keyword, or an intrinsic's name with "llvm." and without its types.
+func Operation(v *ir.Value) string {
+	if v.Op() == ir.OpCall {
+		return "llvm." + v.Intrinsic()
+	}
+	return v.Op().String()
+}
+
+// Operands returns a call's arguments, or any other instruction's operands.
+func Operands(v *ir.Value) []*ir.Value {
+	if v.Op() == ir.OpCall {
+		return v.CallArgs()
+	}
+	return v.Args()
+}
+
 // Describe names an instruction for [Refuse].
 func Describe(v *ir.Value) string {
 	switch {

@@ -33,10 +33,7 @@ func Expansion(b *Builder, v *ir.Value) *ir.Value {
 }
 
 func expansionOf(v *ir.Value) (expansion, []*ir.Value) {
-	name, args := v.Op().String(), v.Args()
-	if v.Op() == ir.OpCall {
-		name, args = "llvm."+v.Intrinsic(), v.CallArgs()
-	}
+	name, args := Operation(v), Operands(v)
 	if expand := intExpansions[name]; expand != nil {
 		return expand, args
 	}
@@ -163,7 +160,7 @@ func countOnes(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 // countZeros lets the last piece with a one decide, coming from the far end.
 func countZeros(b *Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 	width, pieces := v.Type().Bits(), b.dwords(args[0])
-	n := ir.ConstInt(ir.I32, int64(width))
+	n := Int32(width)
 	for i := range pieces {
 		skipped := width - 32*(i+1)
 		if v.Intrinsic() == "cttz" {

@@ -173,7 +173,7 @@ func (r *rewriter) widenSwitch(v *ir.Value) {
 		label := r.parts(v.Arg(i))
 		if len(words) > 1 {
 			matches := r.compareWords(ir.EQ, words, label)
-			label[0] = ir.ConstInt(ir.I32, int64(i))
+			label[0] = Int32(i)
 			number = r.Select(matches, label[0], number)
 		}
 		v.SetArg(i, label[0])

@@ -124,7 +124,7 @@ func (r *rewriter) unfold(c *ir.Value) *ir.Value {
 	v := ir.Zero(c.Type())
 	for i := range c.Type().Len() {
 		if member := r.unfold(c.Member(i)); c.Type().IsVector() {
-			v = r.Add(ir.NewValue(ir.OpInsertElement, c.Type(), v, member, ir.ConstInt(ir.I32, int64(i))))
+			v = r.Add(ir.NewValue(ir.OpInsertElement, c.Type(), v, member, Int32(i)))
 		} else {
 			v = r.Add(ir.InsertValue(v, member, i))
 		}

@@ -193,7 +193,7 @@ func (b *Builder) onStack(lanes []*ir.Value, index *ir.Value) (array *ir.Type, f
 	array = ir.ArrayType(uint64(len(lanes)), t)
 	first = b.Temporary(array)
 	b.storeParts(array, lanes, first)
-	index = b.Call("umin", b.Resize(ir.OpZExt, index, ir.I32), ir.ConstInt(ir.I32, int64(len(lanes)-1)))
+	index = b.Call("umin", b.Resize(ir.OpZExt, index, ir.I32), Int32(len(lanes)-1))
 	return array, first, Place{Pointer: b.Add(ir.GEP(array, 0, first.Pointer, ir.Zero(ir.I32), index)), Align: first.Align}
 }
 

@@ -94,7 +94,7 @@ func (c *Chooser) study(f *ir.Func) {
 		if v.Op() == ir.OpGEP || v.Op() == ir.OpLoad && !v.Type().IsAggregate() {
 			c.noteAccess(f, v)
 		}
-		c.calls = c.calls || v.Op().IsCall() && v.Intrinsic() == ""
+		c.calls = c.calls || callsFunction(v)
 		c.worldly = c.worldly || readsWorld(v) && (c.style > Tame && c.program.DependsOnWorld() || c.program.CallsWorld())
 		for _, arg := range v.Args() {
 			if arg.IsLocal() {
@@ -109,8 +109,11 @@ func (c *Chooser) study(f *ir.Func) {
 	}
 }
 
+// callsFunction reports whether v calls anything but an intrinsic.
+func callsFunction(v *ir.Value) bool { return v.Op().IsCall() && v.Intrinsic() == "" }
+
 func readsWorld(v *ir.Value) bool {
-	return v.Op() == ir.OpLoad || v.Op() == ir.OpVAArg || v.Op().IsCall() && v.Intrinsic() == ""
+	return v.Op() == ir.OpLoad || v.Op() == ir.OpVAArg || callsFunction(v)
 }
 
 // Inputs yields at most n inputs. If there are no more than that, they are all
@@ -220,7 +223,7 @@ func (c *Chooser) next() interp.Input {
 	input := interp.Input{Args: make([]interp.Arg, len(c.params))}
 	switch {
 	case c.worldly:
-		input.World = uint64(c.IntN(1 << 16))
+		input.World = uint64(c.IntN(worlds))
 	case c.style > Tame:
 		input.World = uint64(c.IntN(interp.PlainWorlds))
 	}
@@ -262,6 +265,9 @@ func (c *Chooser) inRange(p *param, t *ir.Type, lane interp.Lane) interp.Lane {
 	}
 	return interp.Lane{Bits: (p.least + offset) & (1<<t.Bits() - 1)}
 }
+
+// worlds is how many there are to choose from, for code that depends on one.
+const worlds = 1 << 16
 
 const usualSize, usualLead = 256, 64
 

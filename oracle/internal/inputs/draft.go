@@ -45,7 +45,7 @@ func (e *explorer) freshDraft() *draft {
 	return d
 }
 
-func (e *explorer) newWorld() uint64 { return e.Uint64N(1 << 16) }
+func (e *explorer) newWorld() uint64 { return e.Uint64N(worlds) }
 
 func (e *explorer) argument(d *draft, p param, leaf *ir.Type) interp.Lane {
 	buffers := len(d.input.Buffers)
@@ -167,7 +167,7 @@ func (e *explorer) supply(d *draft, a interp.Access) (data []byte, added *interp
 // expectedText now and then gives a function of the library one of the module's strings, and most often
 // the one that it was passed, as no random bytes would equal a keyword.
 func (e *explorer) expectedText(d *draft, a interp.Access) (text []byte) {
-	if !a.Reads || a.By == nil || !a.By.Op().IsCall() || a.By.Intrinsic() != "" || e.oneIn(3) {
+	if !a.Reads || a.By == nil || !callsFunction(a.By) || e.oneIn(3) {
 		return nil
 	}
 	calls := []*ir.Value{a.By}

@@ -91,7 +91,7 @@ func (m *machine) touch(in *instr, p *cell, size, align uint64, how access) (*ob
 	if m.watch != nil {
 		m.watchAccess(in, o, at, size, how)
 	}
-	if o.reach = max(o.reach, at+size); m.items*m.grid.NumGroups() > 1 && o.serial == 0 && !o.readOnly {
+	if o.reach = max(o.reach, at+size); m.items > 0 && m.items*m.grid.NumGroups() > 1 && o.serial == 0 && !o.readOnly {
 		m.share(o, at, size, how)
 	}
 	if len(m.guards)|len(m.notes) > 0 || o.watched {
