@@ -56,11 +56,22 @@ func (t *Target) onlyPass() string {
 // Blame adds the first bad pass to a miscompile, or to invalid output of opt, if
 // the target can be stopped between passes. Other verdicts come back as they are.
 func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
-	if v.Kind != Miscompile && (v.Kind != Invalid || !t.traits.VerifiesLast) {
-		return v
-	}
 	ctx, stop := child.WithForks(ctx)
 	defer stop()
+	v, _ = t.blame(ctx, v)
+	return v
+}
+
+// bisection is the stages of a case, with the number of the first that is bad, or -1.
+type bisection struct {
+	driver.Stages
+	first int
+}
+
+func (t *Target) blame(ctx context.Context, v Verdict) (Verdict, bisection) {
+	if v.Kind != Miscompile && (v.Kind != Invalid || !t.traits.VerifiesLast) {
+		return v, bisection{first: -1}
+	}
 	stages, failure := t.stages(ctx, v.Case), v.Failure
 	first := t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool {
 		if seen.Kind == Miscompile { // later passes may turn its poison into a wrong value
@@ -76,19 +87,31 @@ func (t *Target) Blame(ctx context.Context, v Verdict) Verdict {
 		failure.Kind, failure.Pass, failure.Suspect = v.Kind, pass, ""
 		v.describe(failure)
 	}
-	return v
+	return v, bisection{stages, first}
 }
 
 // AroundBadPass returns the IR before and after a miscompile's first bad pass, or
 // else the whole compiler. Both are empty if what comes out is not IR.
 func (t *Target) AroundBadPass(ctx context.Context, v Verdict) (before, after string) {
-	ctx, stop := child.WithForks(ctx)
-	defer stop()
-	bad := t.variantOf(v.Case).aroundBadPass(ctx, v)
+	bad := v.culprit
+	if bad == nil || bad.of != v.Case {
+		ctx, stop := child.WithForks(ctx)
+		defer stop()
+		t, found := t.variantOf(v.Case), bisection{first: -1}
+		if v.Pass != "" && !t.writesMachineCode() {
+			_, found = t.blame(ctx, v)
+		}
+		bad = new(t.aroundBadPass(ctx, v, found))
+	}
 	if bad.before == nil || bad.after == nil {
 		return "", ""
 	}
 	return text.Print(bad.before), text.Print(bad.after)
+}
+
+func (t *Target) writesMachineCode() bool {
+	_, isBackend := t.driver.(driver.MachineStaged)
+	return isBackend && !t.traits.Profile.Compute
 }
 
 // in returns a case as passes have left its module. They may have renamed its parameters.
@@ -100,20 +123,18 @@ type culprit struct {
 	before, after *ir.Module
 	// own, if not nil, is the pass's own output, which no run shows to be wrong. after is then that of a later pass.
 	own *ir.Module
+	// of is the case that a verdict had when it was given the culprit.
+	of *Case
 }
 
 // aroundBadPass finds an earlier pass than the verdict's if that one is not seen to wrong what it
 // was given. It has then acted on a false promise, or on IR that was not valid.
-func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
-	if _, isBackend := t.driver.(driver.MachineStaged); isBackend && !t.traits.Profile.Compute {
+func (t *Target) aroundBadPass(ctx context.Context, v Verdict, found bisection) culprit {
+	if t.writesMachineCode() {
 		return culprit{pass: v.Pass}
 	}
-	stages, first := driver.Stages{}, -1
-	if v.Pass != "" {
-		stages = t.stages(ctx, v.Case)
-		first = t.firstBad(ctx, v.Case, stages, func(seen Verdict) bool { return seen.Kind == v.Kind })
-	}
-	if first < 0 {
+	stages, first := found.Stages, found.first
+	if v.Pass == "" || first < 0 {
 		after, _ := t.Compile(ctx, v.Case.Module)
 		return culprit{pass: v.Pass, before: v.Case.Module, after: after}
 	}
@@ -133,7 +154,7 @@ func (t *Target) aroundBadPass(ctx context.Context, v Verdict) culprit {
 		return culprit{pass: v.Pass, before: before, after: after}
 	}
 	first = sort.Search(first-1, func(i int) bool { return excuses(upTo(i + 1)) })
-	return culprit{plain.Line(stages.Passes[first].Name), upTo(first), after, upTo(first + 1)}
+	return culprit{pass: plain.Line(stages.Passes[first].Name), before: upTo(first), after: after, own: upTo(first + 1)}
 }
 
 var (

@@ -22,14 +22,16 @@ func (t *Target) Explain(ctx context.Context, v Verdict) Verdict {
 	v = t.withControl(ctx, v)
 	ctx, stop := child.WithForks(ctx)
 	defer stop()
-	if v = t.Blame(ctx, v); !v.Failure.IsVague() {
+	v, found := t.blame(ctx, v)
+	if !v.Failure.IsVague() {
 		return v
 	}
 	var bad culprit
 	var isOpen bool
 	if v.Kind == Miscompile {
 		v, isOpen = t.acquit(ctx, v)
-		bad = t.aroundBadPass(ctx, v)
+		bad = t.aroundBadPass(ctx, v, found)
+		bad.of, v.culprit = v.Case, &bad
 		v.Failure.Pass, v.Failure.Suspect = bad.pass, ""
 	}
 	if kind := v.Failure.Message; bad.before != nil && bad.after != nil && (kind == interp.WrongValue || kind == interp.NewPoison) {
