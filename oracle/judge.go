@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -122,8 +121,17 @@ func conclude(tool string, c *Case, r runner.Result) (v Verdict) {
 	return v
 }
 
-// longBuffer matches what is left out of an explanation. A case's header has it whole.
-var longBuffer = regexp.MustCompile(`(=[0-9a-f]{256})[0-9a-f]+`)
+// abridge cuts the long buffers of an input, which a case's header has whole.
+func abridge(input string) string {
+	const mostDigits = 256
+	items := strings.Split(input, " ")
+	for i, item := range items {
+		if name, digits, _ := strings.Cut(item, "="); strings.HasPrefix(name, "&") && len(digits) > mostDigits {
+			items[i] = name + "=" + digits[:mostDigits] + "..."
+		}
+	}
+	return strings.Join(items, " ")
+}
 
 func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	v.describe(Failure{Kind: Miscompile, Tool: tool, Suspect: m.Suspect, Message: m.Kind, Key: m.Kind})
@@ -134,7 +142,7 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	v.Case.only = ""
 	v.Case.Entry, v.Case.inputs, v.Case.untried, v.Case.steps = v.Function, []interp.Input{m.Input}, false, runner.RoomFor(m.Steps)
 	var detail strings.Builder
-	input := longBuffer.ReplaceAllString(formatInput(m.Input), "$1...")
+	input := abridge(formatInput(m.Input))
 	fmt.Fprintf(&detail, "function: @%s\ninput:    %s\nwhere:    %s\nwanted:   %s\ngot:      %s\n", v.Function, input, m.Where, m.Want, m.Got)
 	if m.Caveat != "" {
 		fmt.Fprintf(&detail, "caveat:   %s\n", m.Caveat)
