@@ -7,14 +7,10 @@ import (
 	"runtime/metrics"
 )
 
-// garbagePerCore is how much may pile up before a collection. A campaign keeps only
-// a few megabytes alive, so Go would collect hundreds of times a second, which
-// took a third of its time.
-const garbagePerCore = 32 << 20
-
-// leastGarbage is for a core or two. A lone core marks between its other work, so write barriers
-// stay on for long: with only its own share of garbage, a campaign took a tenth more time.
-const leastGarbage = 96 << 20
+// So much garbage may pile up before a collection. A campaign on the embedded compiler keeps only
+// a few megabytes alive, so Go would collect hundreds of times a second, which took a third of its time.
+// With 32 MiB a core it still took a tenth more, as a busy core marks slowly and write barriers stay on for long.
+const garbagePerCore, mostGarbage = 96 << 20, 512 << 20
 
 // collectSeldom leaves the collector alone if the user has tuned it.
 func collectSeldom() {
@@ -26,7 +22,7 @@ func collectSeldom() {
 // pace sets GOGC now and after each collection. One high setting would multiply
 // the memory that a large module takes.
 func pace(perCore uint64) {
-	garbage := max(perCore*uint64(min(runtime.GOMAXPROCS(0), 16)), leastGarbage)
+	garbage := min(perCore*uint64(runtime.GOMAXPROCS(0)), mostGarbage)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(gcPercent(live[0].Value.Uint64(), garbage))
