@@ -31,10 +31,13 @@ func (a *account) add(r result) {
 }
 
 func (a *account) tested(target *oracle.Target) corpus.Tested {
-	programs := a.Cases + a.CrashOnly
+	programs, caveat := a.Cases+a.CrashOnly, target.Caveat()
+	if programs == 0 {
+		caveat = "not run: the campaign ended before its turn"
+	}
 	return corpus.Tested{
 		Target: target.String(), Programs: programs, Conclusive: a.Conclusive, CompiledOnly: programs - a.Conclusive - sum(a.Inconclusive),
-		InternalErrors: sum(a.InternalErrors), Caveat: target.Caveat(),
+		InternalErrors: sum(a.InternalErrors), Caveat: caveat,
 	}
 }
 

@@ -47,7 +47,9 @@ func (l *local) job(ctx context.Context) error {
 			return err
 		}
 		l.guides[i].charge(time.Since(start)-advanceCharge, 0)
-		if err := l.reduceWhile(ctx, func() bool { return !l.overBy(-lastStretch) && l.hasTimeToReduce() }); err != nil {
+		// Each target gets a batch first, or one slow reduction could keep a short campaign from most of them.
+		mayReduce := func() bool { return number >= len(l.guides)-1 && !l.overBy(-lastStretch) && l.hasTimeToReduce() }
+		if err := l.reduceWhile(ctx, mayReduce); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ import (
 type batchHistory struct {
 	started        atomic.Int64
 	judged, failed atomic.Int64 // programs
-	patience
+	timeouts
 }
 
 // size returns how many of the programs that are left to compile together. A failure
@@ -35,8 +35,8 @@ func (h *batchHistory) size(left int) int {
 //
 // A case with no inputs is only compiled.
 //
-// A finding is shown by its case alone. If it needs others, the first case of the
-// smallest failing group gets it, with the group as its module.
+// A finding is shown by its case alone. If it needs others, a case that has no finding
+// of its own gets it, with the smallest failing group as its module.
 func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdict) {
 	ctx, cases = child.For(ctx, child.Compiling), slices.Clone(cases)
 	for i, c := range cases {
@@ -119,8 +119,8 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 			t.shared.batches.noteSlow()
 		}
 	} else {
-		alone, isKnown := t.stuckAgain(ctx, cases[named], failure)
-		if !isKnown {
+		alone := likeKnownHang()
+		if !t.stuckAgain(ctx, cases[named], failure) {
 			alone = t.judgeAlone(ctx, cases[named])
 		}
 		judgeOthers := t.judgeBatch
@@ -134,8 +134,9 @@ func (t *Target) narrow(ctx context.Context, cases []*Case, failure Verdict) (ve
 	needsGroup := !slices.ContainsFunc(verdicts, func(v Verdict) bool {
 		return v.Kind == failure.Kind || v.Kind == Inconclusive && strings.Contains(v.Title, failure.Failure.Message)
 	})
-	if needsGroup && failure.IsFinding() && failure.Kind != Hang {
-		verdicts[0] = t.smallestGroup(ctx, cases[0], cases, failure)
+	free := slices.IndexFunc(verdicts, func(v Verdict) bool { return !v.IsFinding() })
+	if needsGroup && free >= 0 && failure.IsFinding() && failure.Kind != Hang {
+		verdicts[free] = t.smallestGroup(ctx, cases[free], cases, failure)
 	}
 	return verdicts
 }

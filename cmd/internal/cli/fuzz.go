@@ -262,8 +262,9 @@ func (f *fuzzFlags) summarise(s fuzz.Summary, problem error) error {
 	for _, t := range s.Targets {
 		if len(s.Targets) > 1 {
 			fmt.Println("  " + inline(t.String()))
-		} else if t.Caveat != "" {
-			fmt.Println("  " + inline(t.Caveat))
+		}
+		if t.Caveat != "" {
+			fmt.Println(strings.Repeat("  ", min(len(s.Targets), 2)) + inline(t.Caveat))
 		}
 	}
 	for _, line := range f.reachLines(s) {

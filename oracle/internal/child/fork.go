@@ -21,8 +21,8 @@ const templateLife = time.Minute
 type templates struct {
 	mu   sync.Mutex
 	idle map[string][]keptTemplate // by program; nil once they are closed
-	// unfit has the programs that can have none.
-	unfit map[string]bool
+	// failed says when a program last could have none. It is tried again after a template's life.
+	failed map[string]time.Time
 }
 
 type keptTemplate struct {
@@ -41,7 +41,7 @@ func KeepTemplates(ctx context.Context) (keeping context.Context, stop func()) {
 	if ctx.Value(templatesKey{}) != nil {
 		return ctx, func() {}
 	}
-	all := &templates{idle: map[string][]keptTemplate{}, unfit: map[string]bool{}}
+	all := &templates{idle: map[string][]keptTemplate{}, failed: map[string]time.Time{}}
 	return context.WithValue(ctx, templatesKey{}, all), all.close
 }
 
@@ -65,7 +65,7 @@ func (all *templates) takeIdle(program string) (t keptTemplate, mayStart bool) {
 		}
 		t.close()
 	}
-	return keptTemplate{}, all.idle != nil && !all.unfit[program]
+	return keptTemplate{}, all.idle != nil && time.Since(all.failed[program]) >= templateLife
 }
 
 func (all *templates) giveBack(program string, t keptTemplate) {
@@ -81,7 +81,7 @@ func (all *templates) giveBack(program string, t keptTemplate) {
 func (all *templates) giveUp(program string) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	all.unfit[program] = true
+	all.failed[program] = time.Now()
 }
 
 func (all *templates) close() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 
 	"github.com/irsift/irsift/compiler/ir"
 	"github.com/irsift/irsift/oracle/internal/platform"
@@ -23,13 +24,16 @@ func FindTools(g platform.Guest, llc string, release ir.Dialect) (Tools, error) 
 		linker = "wasm-ld"
 	}
 	t := Tools{Linker: ofLLVM(linker, llc, release), Disassembler: ofLLVM("llvm-objdump", llc, release)}
-	if t.Linker == "" {
-		return t, fmt.Errorf("install lld, which has %s", linker)
-	}
-	t.StockLLC = firstInstalled(beside(t.Linker, "llc"))
 	if !g.IsWasm {
 		t.Emulator = firstInstalled("qemu-"+g.QEMU, "qemu-"+g.QEMU+"-static")
 	}
+	switch {
+	case t.Linker == "" && t.Emulator == "" && !g.IsWasm && g.Native != runtime.GOARCH:
+		return t, fmt.Errorf("install lld, which has %s, and QEMU's user mode, which has qemu-%s", linker, g.QEMU)
+	case t.Linker == "":
+		return t, fmt.Errorf("install lld, which has %s", linker)
+	}
+	t.StockLLC = firstInstalled(beside(t.Linker, "llc"))
 	return t, nil
 }
 

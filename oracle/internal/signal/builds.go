@@ -54,7 +54,12 @@ func (b *Builds) open(ctx context.Context, program string) (*Map, error) {
 		}
 		b.byFiles[key] = m
 	}
-	if err := askVersion(ctx, program, &tracer{m: m}); err != nil {
+	err = askVersion(ctx, program, &tracer{m: m})
+	if err != nil && !m.refusesHandler.Swap(true) { // a sandbox may kill a process for what a handler needs
+		err = askVersion(ctx, program, &tracer{m: m})
+		m.refusesHandler.Store(err == nil)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return m, nil

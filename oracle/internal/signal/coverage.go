@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 )
 
 // This file keeps the coverage of a compiler that was not built for it.
@@ -19,7 +20,7 @@ import (
 // The compiler's code is copied to a file in memory, and the first byte of each block is replaced
 // by a breakpoint there. A traced process gets that copy mapped over its own code. When it
 // has met a breakpoint, the byte is put back in the copy, which mends all later processes.
-// So a block costs one trap in a whole campaign, and known code runs at full speed.
+// So a block costs about one trap in a whole campaign, and known code runs at full speed.
 // Nothing is written to disk, and nothing outlives irsift.
 
 // Map says which blocks of one build have run. Blocks are numbered in the order of their
@@ -34,6 +35,8 @@ type Map struct {
 	callees   [][]uint32 // of each function
 	symbols   []symbol
 	stretches []stretch
+
+	refusesHandler atomic.Bool // of the system
 
 	mu      sync.Mutex
 	state   []blockState
@@ -197,11 +200,11 @@ func (m *Map) hit(block uint32) (isNew bool, entered []string) {
 	return m.mark(block, ranNow), m.entries[block]
 }
 
-// needsTracer reports whether some breakpoints must stay after their first hit, for a focus or for another tool.
+// needsTracer reports whether a process can have no handler. Breakpoints for a focus or another tool must stay after their first hit.
 func (m *Map) needsTracer() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return len(m.entries) > 0 || m.files[0].foreign != nil
+	return len(m.entries) > 0 || m.files[0].foreign != nil || m.refusesHandler.Load()
 }
 
 // Add marks blocks that have run elsewhere: in this campaign, or in an earlier one. It

@@ -21,6 +21,7 @@ import (
 // LLVM would install a handler of its own for SIGTRAP, so a seccomp filter makes that call do nothing.
 // A trap that is not ours then ends the process with no stack dump, which the tool's run alone will give.
 
+// shadowBit leads from where Linux puts programs and libraries to addresses that it leaves free.
 const shadowBit = 45
 
 // handlerCode is called with the signal's siginfo_t in rsi and its ucontext_t in rdx.
@@ -123,9 +124,9 @@ func (h *handler) mapInto(c *caller) (address uint64, err error) {
 
 // moveAside leaves a hole where a process has a file's code, unless something lies where its shadow belongs.
 func moveAside(c *caller, address, size uint64) error {
-	shadow := address ^ 1<<shadowBit
+	shadow, last := address^(1<<shadowBit), (address+size-1)^(1<<shadowBit)
 	reserved, err := c.call(unix.SYS_MMAP, shadow, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	if err != nil || reserved != shadow || (address+size-1)^1<<shadowBit != shadow+size-1 {
+	if err != nil || reserved != shadow || last != shadow+size-1 {
 		return errors.New("there is no room for a shadow of the code")
 	}
 	_, err = c.call(unix.SYS_MREMAP, address, size, size, unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED, shadow)

@@ -241,14 +241,14 @@ func (c *caller) call(number uint64, arguments ...uint64) (result uint64, err er
 	copy(six[:], arguments)
 	regs.Rax, regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8, regs.R9 = number, six[0], six[1], six[2], six[3], six[4], six[5]
 	err = errors.Join(c.poke(c.pid, regs.Rip, 0x0f, 0x05), unix.PtraceSetRegs(c.pid, &regs))
-	if err == nil {
-		err = unix.PtraceSingleStep(c.pid)
+	// A signal may stop it before the call. This early, only irsift's own would matter, and those end in SIGKILL.
+	for start := regs.Rip; err == nil && regs.Rip == start; {
+		if err = unix.PtraceSingleStep(c.pid); err == nil {
+			c.wait()
+			err = unix.PtraceGetRegs(c.pid, &regs)
+		}
 	}
-	if err != nil {
-		return 0, err
-	}
-	c.wait()
-	if err = unix.PtraceGetRegs(c.pid, &regs); err == nil && int64(regs.Rax) < 0 {
+	if err == nil && int64(regs.Rax) < 0 {
 		err = unix.Errno(-regs.Rax)
 	}
 	return regs.Rax, err

@@ -12,11 +12,12 @@ import (
 // part of it, and a program alone gets it all only if it is not stuck where a known hang is.
 // The part doubles when a batch proves to be only slow, and halves again after a run of quick ones.
 
-// Where one pass can be limited to a part in stallShare of a batch's time, the batch gets as many times more. A busy machine then stops none.
+// With coverage, a batch's part is divided by stallShare to give the CPU time of one pass on one function. As that
+// catches most hangs, the whole batch gets its part multiplied by it, and a busy machine stops none.
 const stallShare = 4
 
-// patience is what a target's batches have shown of its speed.
-type patience struct {
+// timeouts is what a target's batches have shown of its speed.
+type timeouts struct {
 	mu        sync.Mutex
 	doublings int
 	quick     int      // batches in a row
@@ -24,7 +25,7 @@ type patience struct {
 }
 
 // noteSlow is for a batch that ran out of time with no hang in it.
-func (p *patience) noteSlow() {
+func (p *timeouts) noteSlow() {
 	const mostDoublings = 4
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -32,7 +33,7 @@ func (p *patience) noteSlow() {
 }
 
 // noteEnded is for a batch that took so much of its time.
-func (p *patience) noteEnded(took, allowed time.Duration) {
+func (p *timeouts) noteEnded(took, allowed time.Duration) {
 	const quickShare, enough = 3, 8
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -46,14 +47,14 @@ func (p *patience) noteEnded(took, allowed time.Duration) {
 }
 
 // partOf returns the part of a timeout that a batch gets.
-func (p *patience) partOf(full time.Duration) time.Duration {
+func (p *timeouts) partOf(full time.Duration) time.Duration {
 	const share, shortest = 16, 2 * time.Second
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return min(full, max(full/share, shortest)<<p.doublings)
 }
 
-func (p *patience) isKnownHang(v Verdict) bool {
+func (p *timeouts) isKnownHang(v Verdict) bool {
 	_, isKnown := p.hangs.Load(v.Signature)
 	return v.timedOut && isKnown
 }
@@ -99,11 +100,11 @@ func (t *Target) judgePatiently(ctx context.Context, c *Case) Verdict {
 
 // stuckAgain reports whether a case, on which a batch was stuck where a known hang is, is stuck there alone too.
 // As that is the second sign, it gets only about ten times what a program takes.
-func (t *Target) stuckAgain(ctx context.Context, c *Case, inBatch Verdict) (v Verdict, isKnown bool) {
-	const glance = 250 * time.Millisecond
+func (t *Target) stuckAgain(ctx context.Context, c *Case, inBatch Verdict) bool {
+	const timeout = 250 * time.Millisecond
 	if !t.shared.batches.isKnownHang(inBatch) {
-		return v, false
+		return false
 	}
-	v = t.WithTimeout(glance).Judge(child.For(ctx, child.Narrowing), c)
-	return likeKnownHang(), v.timedOut && v.Signature == inBatch.Signature
+	v := t.WithTimeout(timeout).Judge(child.For(ctx, child.Narrowing), c)
+	return v.timedOut && v.Signature == inBatch.Signature
 }

@@ -7,7 +7,7 @@ import (
 
 func TestABatchsTimeFollowsItsSpeed(t *testing.T) {
 	const full = 30 * time.Second
-	var p patience
+	var p timeouts
 	expect := func(when string, want time.Duration) {
 		t.Helper()
 		if got := p.partOf(full); got != want {
