@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/irsift/irsift/compiler/ir"
@@ -25,6 +26,11 @@ func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
 			v.Target = c.Target
 		}
 	}()
+	v = t.withEarlierInputs(ctx, t.judgeOnce(ctx, c), c.steps)
+	return t.unlessInBaseline(t.withEvidence(v, c), 1, func(base *Target) Verdict { return base.Judge(ctx, c) })
+}
+
+func (t *Target) judgeOnce(ctx context.Context, c *Case) Verdict {
 	job := t.job(c.Module)
 	job.ForRun = t.traits.CPU != "" && c.steps != 0 && !c.crashOnly // a variant of a miscompile, as a reduction has thousands
 	verdicts, err := t.judgeTogether(ctx, job, []*Case{c})
@@ -32,11 +38,29 @@ func (t *Target) Judge(ctx context.Context, c *Case) (v Verdict) {
 		verdicts, err = t.judgeTogether(ctx, t.job(c.Module), []*Case{c})
 	}
 	if err != nil {
-		v = t.verdictOn(err)
-	} else {
-		v = verdicts[0]
+		return t.verdictOn(err)
 	}
-	return t.unlessInBaseline(t.withEvidence(v, c), 1, func(base *Target) Verdict { return base.Judge(ctx, c) })
+	return verdicts[0]
+}
+
+// withEarlierInputs makes sure that a miscompile's case replays. Wrong code may read what an earlier call has left in
+// a register or on the stack, and be right by chance without it. The case then keeps the input before its own, or all.
+func (t *Target) withEarlierInputs(ctx context.Context, v Verdict, steps int64) Verdict {
+	shows := func(c *Case) bool { return t.judgeOnce(ctx, c).Kind == Miscompile }
+	if len(v.earlier) == 0 || shows(v.Case) {
+		return v
+	}
+	after := func(earlier []interp.Input) *Case {
+		c := v.Case.With(v.Case.Module)
+		c.inputs, c.steps = slices.Concat(earlier, c.inputs), steps
+		return c
+	}
+	c := after(v.earlier[len(v.earlier)-1:])
+	if len(v.earlier) > 1 && !shows(c) {
+		c = after(v.earlier)
+	}
+	v.Case, v.Detail = c, withLine(v.Detail, "caveat:", "it goes wrong only after a call on the case's earlier inputs")
+	return v
 }
 
 // withEvidence gives a finding its case and its command.
@@ -137,7 +161,7 @@ func miscompile(tool string, c *Case, m *runner.Mismatch) (v Verdict) {
 	v.describe(Failure{Kind: Miscompile, Tool: tool, Suspect: m.Suspect, Message: m.Kind, Key: m.Kind})
 	// One bug may show as a value, as poison or as undefined behaviour.
 	v.Function, v.pins, v.doubtful = m.Func.Name(), []string{string(Miscompile)}, m.Doubtful
-	v.program = m.Program
+	v.program, v.earlier = m.Program, m.Earlier
 	v.Case = c.With(c.Module)
 	v.Case.only = ""
 	v.Case.Entry, v.Case.inputs, v.Case.untried, v.Case.steps = v.Function, []interp.Input{m.Input}, false, runner.RoomFor(m.Steps)

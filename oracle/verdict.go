@@ -73,6 +73,8 @@ type Verdict struct {
 	reach    func() []uint32
 	// program, if not nil, makes one that shows a miscompile of a CPU's backend.
 	program func(context.Context) (guest.Program, error)
+	// earlier are the inputs on which a machine has called a miscompiled function, before that of the case.
+	earlier []interp.Input
 	// culprit is what [Target.Explain] has found, which saves a second search.
 	culprit *culprit
 }

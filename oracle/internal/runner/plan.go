@@ -145,13 +145,18 @@ func (call *plannedCall) prints() bool {
 
 // compare asks observe about each call that has been run.
 func (p *plan) compare(ctx context.Context, c *Case, observe func(*plannedCall) observation) Result {
-	next := 0
-	return compare(ctx, c, p.trials, func(*ir.Func, interp.Input) observation {
+	next, earlier := 0, map[*ir.Func][]interp.Input{}
+	return compare(ctx, c, p.trials, func(f *ir.Func, input interp.Input) observation {
 		call := &p.calls[next]
 		if next++; call.want == nil {
 			return call.seen
 		}
-		return observe(call)
+		seen := observe(call)
+		if seen.mismatch != nil {
+			seen.mismatch.Earlier = earlier[f]
+		}
+		earlier[f] = append(earlier[f], input)
+		return seen
 	})
 }
 

@@ -47,6 +47,8 @@ type Mismatch struct {
 	interp.Difference
 	Func  *ir.Func
 	Input interp.Input
+	// Earlier are the inputs on which a machine has called Func before.
+	Earlier []interp.Input
 	// Steps are those that the source took. Doubtful is as in its [interp.Outcome].
 	Steps    int64
 	Doubtful bool
