@@ -52,6 +52,9 @@ func (t *Target) JudgeAll(ctx context.Context, cases []*Case) (verdicts []Verdic
 				history.failed.Add(1)
 			}
 			v = t.unlessInBaseline(v, baselineTries, func(base *Target) Verdict { return base.Judge(ctx, v.Case) })
+			if t.refused && v.Kind == Pass {
+				v.Kind, v.Title = Inconclusive, "the tool refuses the options that the mix has drawn"
+			}
 			v.Target, v.Trace = t.driver.String(), cases[i].trace.result()
 			verdicts = append(verdicts, v)
 		}

@@ -54,7 +54,7 @@ func DefaultTargets(ctx context.Context, tools Tools) []string {
 }
 
 // Variant returns a mix with the options that a seed chooses, which its tool has
-// accepted. Any other target is returned as it is.
+// accepted. If it refuses each choice, no batch of the result passes. Any other target is returned as it is.
 func (t *Target) Variant(ctx context.Context, seed uint64) *Target {
 	const mostTries = 5
 	d, tunable := t.driver.(driver.Tunable)
@@ -68,7 +68,9 @@ func (t *Target) Variant(ctx context.Context, seed uint64) *Target {
 			return t.with(variant)
 		}
 	}
-	return t.with(t.driver)
+	bare := t.with(t.driver)
+	bare.refused = true
+	return bare
 }
 
 // VariantOptions returns the options that [Target.Variant] first tries for a seed. Only a mix has any.

@@ -22,6 +22,7 @@ type Target struct {
 	traits  driver.Traits
 	timeout time.Duration // of one run; zero for the default
 	mixed   bool          // its options vary from batch to batch
+	refused bool          // it is a mix whose tool took none of the options drawn, and so may run no pass at all
 	shared  *shared
 	// watch, if not nil, sees what batches reach. baseline, if not nil, must get right what is reported.
 	watch    *watch

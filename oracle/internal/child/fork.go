@@ -95,7 +95,7 @@ func (all *templates) close() {
 	all.idle = nil
 }
 
-// runForked reports whether it has run the child. Otherwise nothing has been started.
+// runForked reports whether it has run the child. Otherwise that is still to be done.
 func runForked(ctx context.Context, spec Spec, stop func(error)) (exit Exit, ran bool) {
 	all, kept := ctx.Value(templatesKey{}).(*templates)
 	if !kept || ctx.Value(forkingKey{}) == nil || !spec.MayFork || spec.Tracer != nil || spec.Logs {

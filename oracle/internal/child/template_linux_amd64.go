@@ -86,7 +86,7 @@ func (t *template) close() {
 	}
 }
 
-// run is as [Run], whose context and clock it gets. With an error, the fork has not begun.
+// run is as [Run], whose context and clock it gets. With an error, the child is still to be run.
 func (t *template) run(ctx context.Context, spec Spec, stop func(error)) (Exit, error) {
 	limit := int64(keptOutput(len(spec.Stdin)))
 	if err := t.reset(spec.Stdin); err != nil {
@@ -115,6 +115,8 @@ func (t *template) run(ctx context.Context, spec Spec, stop func(error)) (Exit, 
 	}
 	if max(outputSize, errorSize) > limit {
 		stop(Output)
+	} else if exit.Signal == "SIGXFSZ" { // the limit holds for every file, such as an instrumented build's profile
+		return Exit{}, errors.New("the program writes a large file")
 	}
 	return exit, nil
 }

@@ -68,7 +68,12 @@ func TestWhatCannotBeForkedIsStarted(t *testing.T) {
 	if err := os.WriteFile(script, []byte("#!/bin/sh\necho PASS\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for _, args := range [][]string{{script}, {os.Args[0], "-test.run=^$"}, {"sh", "-c", "echo PASS", strings.Repeat("x", argumentRoom)}} {
+	for _, args := range [][]string{
+		{script},
+		{os.Args[0], "-test.run=^$"},
+		{"sh", "-c", "echo PASS", strings.Repeat("x", argumentRoom)},
+		{"bash", "-c", `echo PASS; exec dd if=/dev/zero of="$0.large" bs=1 count=1 seek=1G`, script},
+	} {
 		if exit, err := Run(ctx, Spec{Args: args, Timeout: time.Minute, MayFork: true}); err != nil || !exit.OK() || !strings.Contains(string(exit.Stdout), "PASS") {
 			t.Errorf("%s: %+v, %v", args[0], exit, err)
 		}

@@ -105,11 +105,17 @@ func (c Command) Run(ctx context.Context, module []byte, keepStdout bool) (child
 
 // Output runs the command, and returns its stdout or else what went wrong.
 func (c Command) Output(ctx context.Context, module []byte) ([]byte, error) {
+	exit, err := c.succeed(ctx, module)
+	return exit.Stdout, err
+}
+
+// succeed is like [Command.Run], but a failure is an error.
+func (c Command) succeed(ctx context.Context, module []byte) (child.Exit, error) {
 	exit, err := c.Run(ctx, module, true)
 	if err == nil && !exit.OK() {
 		err = fmt.Errorf("%s fails: %s", c, cmp.Or(firstLines(exit.Stderr), ReadExit(ToolOf(c.Args[0]), exit).Error()))
 	}
-	return exit.Stdout, err
+	return exit, err
 }
 
 func firstLines(output []byte) string {

@@ -36,11 +36,13 @@ const trivial = "define void @f() {\n  ret void\n}\n"
 type baseline struct {
 	module string
 	wrote  bool
+	// noise is what it wrote to stderr, as a wrapper or the loader may on every run.
+	noise string
 }
 
 func newBaseline(ctx context.Context, command Command, module string) (baseline, []byte, error) {
-	output, err := command.Output(ctx, []byte(module))
-	return baseline{module, len(bytes.TrimSpace(output)) > 0}, output, err
+	exit, err := command.succeed(ctx, []byte(module))
+	return baseline{module, len(bytes.TrimSpace(exit.Stdout)) > 0, string(exit.Stderr)}, exit.Stdout, err
 }
 
 func (b baseline) check(ctx context.Context, command Command) error {

@@ -76,7 +76,7 @@ func (t *tool) Check(ctx context.Context) error { return t.baseline.check(ctx, t
 
 func (t *tool) Accepts(ctx context.Context) bool {
 	exit, err := t.command.Run(child.Forking(ctx), []byte(t.baseline.module), false)
-	return err == nil && exit.OK() && len(exit.Stderr) == 0
+	return err == nil && exit.OK() && (len(exit.Stderr) == 0 || string(exit.Stderr) == t.baseline.noise)
 }
 
 var (
