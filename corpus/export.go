@@ -104,7 +104,10 @@ func programText(heading string, p replay, check oracle.SelfCheck) []byte {
 		lines = append(lines, compile)
 	default:
 		lli := lliBeside(p.compileLine()[0])
-		lines = append(lines, "  "+lli+" program.ll", compile+" | "+lli)
+		lines = append(lines, "  "+lli+" program.ll", compile+toHost(check)+" | "+lli)
+		if !check.Native {
+			lines = append(lines, "It is for another machine than the one that wrote it, and needs an lli there.")
+		}
 	}
 	if !check.Certain {
 		lines = append(lines, "The compiled program has poison or undefined behaviour, so a machine may happen to get it right.")
@@ -114,6 +117,14 @@ func programText(heading string, p replay, check oracle.SelfCheck) []byte {
 		page = fmt.Appendf(page, "; %s\n", strings.NewReplacer("\n", " ", "\r", " ").Replace(line))
 	}
 	return text.Append(append(page, '\n'), check.Module)
+}
+
+// toHost returns the stage of a pipeline that makes opt's output fit for lli, or "".
+func toHost(check oracle.SelfCheck) string {
+	if check.ToHost == nil {
+		return ""
+	}
+	return " | " + oracle.JoinCommand(check.ToHost)
 }
 
 // lliBeside names the lli of the same release as an opt. Another may not read its output.

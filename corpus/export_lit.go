@@ -38,7 +38,7 @@ func (e exporter) litTest(ctx context.Context) ([]byte, error) {
 		}
 		module, test.Checks = check.Module, []lit.Check{{Pattern: lit.Literal(check.Output) + "{{$}}"}}
 		if p.target.Supports(oracle.CompilesAlone) {
-			then = " | lli"
+			then = toHost(check) + " | lli"
 		}
 	case !failsAlone(ctx, args, module):
 		test.Notes = append(test.Notes, "The command alone does not fail, so irsift is the judge.")

@@ -3,6 +3,7 @@ package oracle
 import (
 	"context"
 	"errors"
+	"math/bits"
 	"runtime"
 	"slices"
 
@@ -25,6 +26,8 @@ type SelfCheck struct {
 	Certain bool
 	// Native says that the module is for this machine, so lli can run it.
 	Native bool
+	// ToHost, if not nil, is a filter that must come between opt and lli, as opt's options name another machine.
+	ToHost []string
 	// Commands, if not empty, has a line for each that compiles, links and runs it as program.ll.
 	// It then needs no C library, and starts at @_start.
 	Commands string
@@ -74,12 +77,27 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 		}
 		if check, ok := t.trySelfCheck(ctx, source.Check(i, want.Uint()), steps); ok {
 			check.Certain = check.Certain && !chooses && slices.Contains([]string{interp.WrongValue, interp.WrongEnd}, how)
-			triple := c.Module.Header().Triple
-			check.Native = triple == "" || platform.ArchOf(triple).GOARCH == runtime.GOARCH
+			check.Native, check.ToHost = t.runsHere(c, output.Layout())
 			return check, nil
 		}
 	}
 	return SelfCheck{}, errors.New("no value that a program can check shows this miscompile; it may need addresses, output or constant memory")
+}
+
+// runsHere says whether lli can run what the target makes of a case, and after which filter. opt writes the machine
+// that its options name into the module. That can be taken out again if memory is laid out as it is here.
+func (t *Target) runsHere(c *Case, layout *ir.Layout) (native bool, toHost []string) {
+	if triple := c.Module.Header().Triple; triple != "" && platform.ArchOf(triple).GOARCH != runtime.GOARCH {
+		return false, nil
+	}
+	options := platform.ParseOptions(t.CommandLine(c))
+	if !t.Supports(CompilesAlone) || len(options.With(platform.Processor))+len(options.With(platform.FeatureSet)) == 0 {
+		return true, nil
+	}
+	if layout.BigEndian() || layout.Bits(ir.Ptr) != bits.UintSize {
+		return false, nil
+	}
+	return true, []string{"sed", `/^target /d; s/"target-/"old-target-/g`}
 }
 
 // bareSelfCheck is for a CPU's backend. The machine has been seen to run its program wrong.

@@ -86,7 +86,9 @@ func followReport(t *testing.T, dir, page string, kind oracle.Kind) {
 		if steps := programStep.FindAllStringSubmatch(block, -1); steps != nil {
 			save("program.ll", block)
 			for i, step := range steps {
-				if output, err := shell(step[1]); (err != nil) != (i == len(steps)-1) || strings.Contains(output, "not found") {
+				output, err := shell(step[1])
+				// A tool that cannot run the program fails too, and shows nothing.
+				if (err != nil) != (i == len(steps)-1) || strings.Contains(output, "not found") || strings.Contains(step[1], "| lli") && !strings.Contains(output, "wanted") {
 					t.Fatalf("%s gives %v:\n%s\n%s", step[1], err, output, page)
 				}
 			}
