@@ -34,13 +34,18 @@ func joined(a, b ir.Attrs) ir.Attrs {
 
 func (t *translator) call(v *ir.Value) {
 	callee, args, name := t.module.Func(v.Callee()), v.CallArgs(), v.Intrinsic()
-	if isNoOp(name) {
+	attrs := mergedAttrs(v, callee)
+	if isNoOp(name) { // whose arguments must still be as their attributes say
+		for i, arg := range args {
+			if p := t.promiseOf(attrs.Param(i), nil); p != nil {
+				t.promisedCopy(v, i, arg.Type(), t.operand(arg), p)
+			}
+		}
 		return
 	}
 	if name != "assume" {
 		screenBundles(v)
 	}
-	attrs := mergedAttrs(v, callee)
 	t.screenAttributes(attrs)
 	at := make([]slot, len(args))
 	for i, arg := range args {

@@ -15,6 +15,7 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.experimental.noalias.scope.decl(metadata)
 declare ptr @llvm.invariant.start.p0(i64, ptr)
 declare void @llvm.invariant.end.p0(ptr, i64, ptr)
+declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare void @llvm.va_start.p0(ptr)
 declare void @llvm.va_copy.p0(ptr, ptr)
 declare void @llvm.va_end.p0(ptr)
@@ -55,6 +56,10 @@ define i32 @write_only_leaves_memory() { %x = call i32 @write_only_read()  %r = 
 define void @take_writable(ptr writable dereferenceable(4) %p) { ret void }
 ; undefined behaviour: a constant is passed as writable
 define void @not_writable() { call void @take_writable(ptr @fixed)  ret void }
+; undefined behaviour: 64 bytes at offset 0 are outside an object of 4
+define void @prefetch_too_much() { call void @llvm.prefetch.p0(ptr dereferenceable_or_null(64) @word, i32 0, i32 3, i32 1)  ret void }
+; i32 7
+define i32 @prefetch_anything() { call void @llvm.prefetch.p0(ptr align 8 poison, i32 0, i32 3, i32 1)  ret i32 7 }
 ; undefined behaviour: @puts has an effect
 define void @prints() memory(read) { call i32 @puts(ptr @text)  ret void }
 
