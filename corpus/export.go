@@ -121,10 +121,10 @@ func programText(heading string, p replay, check oracle.SelfCheck) []byte {
 
 // toHost returns the stage of a pipeline that makes opt's output fit for lli, or "".
 func toHost(check oracle.SelfCheck) string {
-	if check.ToHost == nil {
+	if check.ToHost == "" {
 		return ""
 	}
-	return " | " + oracle.JoinCommand(check.ToHost)
+	return " | " + check.ToHost
 }
 
 // lliBeside names the lli of the same release as an opt. Another may not read its output.

@@ -26,8 +26,8 @@ type SelfCheck struct {
 	Certain bool
 	// Native says that the module is for this machine, so lli can run it.
 	Native bool
-	// ToHost, if not nil, is a filter that must come between opt and lli, as opt's options name another machine.
-	ToHost []string
+	// ToHost, if not empty, is the command line of a filter that must come between opt and lli, as opt's options name another machine.
+	ToHost string
 	// Commands, if not empty, has a line for each that compiles, links and runs it as program.ll.
 	// It then needs no C library, and starts at @_start.
 	Commands string
@@ -86,18 +86,18 @@ func (t *Target) SelfCheck(ctx context.Context, v Verdict) (SelfCheck, error) {
 
 // runsHere says whether lli can run what the target makes of a case, and after which filter. opt writes the machine
 // that its options name into the module. That can be taken out again if memory is laid out as it is here.
-func (t *Target) runsHere(c *Case, layout *ir.Layout) (native bool, toHost []string) {
+func (t *Target) runsHere(c *Case, layout *ir.Layout) (native bool, toHost string) {
 	if triple := c.Module.Header().Triple; triple != "" && platform.ArchOf(triple).GOARCH != runtime.GOARCH {
-		return false, nil
+		return false, ""
 	}
 	options := platform.ParseOptions(t.CommandLine(c))
 	if !t.Supports(CompilesAlone) || len(options.With(platform.Processor))+len(options.With(platform.FeatureSet)) == 0 {
-		return true, nil
+		return true, ""
 	}
 	if layout.BigEndian() || layout.Bits(ir.Ptr) != bits.UintSize {
-		return false, nil
+		return false, ""
 	}
-	return true, []string{"sed", `/^target /d; s/"target-/"old-target-/g`}
+	return true, JoinCommand([]string{"sed", `/^target /d; s/"target-/"old-target-/g`})
 }
 
 // bareSelfCheck is for a CPU's backend. The machine has been seen to run its program wrong.
